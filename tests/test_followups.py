@@ -1,6 +1,7 @@
 import pytest
 
 from tests.household import HOME
+from tests.standins.platforms import FORMATS
 from tests.standins.shelter import cat, cat_id
 
 
@@ -67,3 +68,16 @@ def test_a_reservation_is_edited_in_and_its_end_is_news_to_those_who_turn_reserv
         False,
     )
     assert telegram.cats("200") == [cat_id(1), cat_id(2)]
+
+
+def test_a_cat_that_is_stated_not_to_be_reserved_needs_no_edit(home, site, telegram):
+    def shows(*cats):
+        stated = '"HASACTIVERESERVE": 0, "ID"'
+        home.configure(shelters=[FORMATS["sheltermanager"].serve(site, cats, lambda js: js.replace('"ID"', stated))])
+        home.run()
+
+    shows(cat(0))
+    shows(cat(0), cat(1))
+    shows(cat(0), cat(1, name="Renamed"))
+    assert cat(1).name in telegram.messages[-1].text
+    assert not [method for method, _ in telegram.calls if method.startswith("edit")]

@@ -31,7 +31,9 @@ def follow_up(db: Db, watch: Watch) -> None:
 def _updated(card: Card, animal: Animal, *, gone: bool) -> Card:
     """A new age or a new name is not worth an edit."""
     photo = card.animal.photo_url or animal.photo_url
-    return replace(card, gone=gone, animal=replace(card.animal, reserved=animal.reserved or None, photo_url=photo))
+    is_news = bool(animal.reserved) != bool(card.animal.reserved)
+    reserved = animal.reserved if is_news else card.animal.reserved
+    return replace(card, gone=gone, animal=replace(card.animal, reserved=reserved, photo_url=photo))
 
 
 def _announce_saved(db: Db, watch: Watch) -> None:
