@@ -75,6 +75,7 @@ class Places(Section, Generic[Place]):
 class Selectors(Places[Selector]):
     card: Css
     next_page: Selector | None = None
+    first_page_only: bool = False
     empty: Css | None = None
 
 

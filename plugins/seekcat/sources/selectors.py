@@ -11,7 +11,7 @@ from seekcat.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings.shelters import Selector, Selectors
-from seekcat.sources import markup
+from seekcat.sources import markup, pager
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, cut
 from seekcat.wording import one_line
@@ -49,8 +49,10 @@ class BySelectors(Source):
         return (self._animal(card, base) for card in cards)
 
     def next_page(self, page: Page) -> str | None:
-        if not self._selectors.next_page:
+        if self._selectors.first_page_only:
             return None
+        if not self._selectors.next_page:
+            return pager.next_link(page)
         soup = markup.soup(page)
         link = value(soup, self._selectors.next_page, "link")
         return None if link.startswith("#") else markup.absolute(base_address(soup, page), link)

@@ -100,11 +100,13 @@ def _read(client: Client, shelter: Shelter, first: Page, caution: str | None = N
     try:
         return Found(shelter, read_listing(shelter, with_later_pages(client, shelter, first)), caution)
     except (FetchError, ParseError) as error:
-        if not (guessed := shelter.selectors or shelter.feed) or not (guessed.next_page or shelter.feed):
-            raise
         # The paging was our own guess, so the first page is still worth having.
-        unpaged = guessed.model_dump(exclude={"next_page", "page_parameter", "pages"}, exclude_none=True)
-        shelter = _changed(shelter, **{"selectors" if shelter.selectors else "feed": unpaged})
+        if shelter.selectors:
+            shelter = _changed(shelter, selectors=shelter.selectors.model_dump() | {"first_page_only": True})
+        elif shelter.feed:
+            shelter = _changed(shelter, feed=shelter.feed.model_dump(exclude={"next_page", "page_parameter", "pages"}))
+        else:
+            raise
         caution = f"Only the first page is read, so animals on later pages would be missed. The cause: {error}."
         return Found(shelter, read_listing(shelter, [first]), caution)
 

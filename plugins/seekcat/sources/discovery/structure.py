@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
-from seekcat.sources import markup
-from seekcat.sources.discovery import fields, identity, outline, paging, signs
+from seekcat.sources import markup, pager
+from seekcat.sources.discovery import fields, identity, outline, signs
 from seekcat.sources.discovery.fields import Cards
 from seekcat.sources.discovery.likeness import Look, likeness, look_of, topic
 from seekcat.sources.selectors import AND_WHAT_FOLLOWS, HEADINGS, is_blank, runs
@@ -52,9 +52,14 @@ def propose(page: Page) -> Proposal | None:
     if not (best := _best(sorted(_candidates(soup, topic(soup, page.url)), key=lambda one: -one.score)[:_FINALISTS])):
         return None
     selectors, caution = best
-    if pager := paging.next_link(soup, page):
-        return Proposal(selectors | {"next_page": pager}, caution)
-    return Proposal(selectors, f"{caution or ''} {_MORE_PAGES}".strip() if paging.shows_more(soup) else caution)
+    is_cut_off = _shows_more(soup) and not pager.next_link(page)
+    return Proposal(selectors, f"{caution or ''} {_MORE_PAGES}".strip() if is_cut_off else caution)
+
+
+def _shows_more(soup: "Tag") -> bool:
+    """Whether the page has a "2" to click, or a button that loads more."""
+    wordings = (control.get_text(strip=True) for control in soup.select("a, button"))
+    return any(re.fullmatch(r"(?i)2|(load|show) more|mehr laden|もっと見る", wording) for wording in wordings)
 
 
 def _best(finalists: list[Candidate]) -> Proposal | None:
