@@ -48,11 +48,15 @@ def entries(shelters: Sequence[Shelter], name: str | None, taken: Collection[str
 
 
 def _short(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_short, value))
     if not isinstance(value, dict):
         return value
     if value.keys() in ({"css"}, {"key"}):
         return next(iter(value.values()))
-    return {key: _short(value[key]) for key in sorted(value, key=lambda key: key not in ("card", "rows"))}
+    return {
+        key: _short(value[key]) for key in sorted(value, key=lambda key: (key == "also", key not in ("card", "rows")))
+    }
 
 
 def plan(path: Path, shelters: Sequence[Shelter], name: str | None) -> Addition:

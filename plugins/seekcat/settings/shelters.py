@@ -72,8 +72,12 @@ class Places(Section, Generic[Place]):
         return {fact: place for fact in Places.model_fields if (place := getattr(self, fact))}
 
 
-class Selectors(Places[Selector]):
+class Layout(Places[Selector]):
     card: Css
+
+
+class Selectors(Layout):
+    also: tuple[Layout, ...] = ()
     next_page: Selector | None = None
     first_page_only: bool = False
     empty: Css | None = None

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from seekcat.net.client import Page
 from seekcat.settings.values import web_address
 from seekcat.sources import markup, source_at
-from seekcat.sources.selectors import attribute, base_address
+from seekcat.sources.elements import attribute, base_address
 from seekcat.sources.shelterluv import FEED
 
 _FRAME_ATTRIBUTES = ("src", "data-src", "data-lazy-src", "data")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from seekcat.settings.shelters import Selector
 from seekcat.sources.discovery.fields import Cards, Parts, selector
-from seekcat.sources.selectors import PHOTO_ATTRIBUTES, attribute, photo_of, value
+from seekcat.sources.elements import PHOTO_ATTRIBUTES, attribute, photo_of
+from seekcat.sources.selectors import value
 
 _PASSING = re.compile(
     r"(?i)^utm_|clid$|^_g|hash|token|nonce|sess|^sid$|track|^ref$|^itemid$|index|^idx$|pos|offset|start|^row|rank|page"
@@ -25,6 +27,11 @@ _IN_PATH = (
 _BY_PHOTO = (
     "The cards have no id or link, so the photo's address stands in. An animal whose photo changes is announced again."
 )
+_BY_NAME = (
+    "The cards have no id or link, and not all have a photo, so the name stands in. A renamed animal is announced "
+    "again, and a new one that takes a listed one's name is not."
+)
+_BEFORE_NOTE = r"^\W*(.+?)\W*(?:[(,*|!]| [-\u2013\u2014] |$)"
 
 
 class Identity(NamedTuple):
@@ -32,17 +39,41 @@ class Identity(NamedTuple):
     caution: str | None = None
 
 
-def choose(cards: Cards, parts: Parts, link: Selector | None, photo: Selector | None) -> Identity | None:
+def choose(
+    cards: Cards, animals: Cards, parts: Parts, *, link: Selector | None, photo: Selector | None, name: Selector | None
+) -> Identity | None:
+    """The most lasting id that all the `animals` among the cards have, or else that most cards have."""
     linked = sum(bool(value(card, link, "link")) for card in cards) if link else 0
-    for place in _places(cards, parts, link):
-        if _identifies(cards, place, linked):
-            return Identity(place)
-    if photo and (image := next(iter(parts.get(photo.css or "", cards)), None)):
+    partial = None
+    for identity in (
+        *map(Identity, chain(_places(cards, parts, link), _anchors(cards, name))),
+        *(Identity(place, _BY_PHOTO) for place in _in_photo(cards, parts, photo)),
+        *([Identity(name if name.regex else selector(name.css, name.attr, _BEFORE_NOTE), _BY_NAME)] if name else []),
+    ):
+        if _identifies(cards, identity.selector, 0 if identity.caution else linked):
+            if all(value(card, identity.selector) for card in animals):
+                return identity
+            partial = partial or identity
+    return partial
+
+
+def _anchors(cards: Cards, name: Selector | None) -> Iterator[Selector]:
+    """Only those made from the name. A page builder's own ids name a slot, which the next animal takes over."""
+    for attr in ("id", "data-id", "data-slug") if name else ():
+        is_named = [name and value(card, name)[:3].lower() in attribute(card, attr).lower() for card in cards]
+        if sum(map(bool, is_named)) >= 0.6 * len(cards):
+            yield selector(attr=attr)
+
+
+def _in_photo(cards: Cards, parts: Parts, photo: Selector | None) -> Iterator[Selector]:
+    if photo and (image := next((one for one in parts.get(photo.css or "", cards) if photo_of(one)), None)):
         attr = next((name for name in PHOTO_ATTRIBUTES if photo_of(image) in attribute(image, name)), "src")
-        for regex in (r"(?i)[?&]id=([\w-]+)", r"([^/?#'\"]+\.(?i:jpe?g|png|webp|gif|avif))", r"(//[^?#'\")]+)"):
-            if _identifies(cards, place := selector(photo.css, attr, regex)):
-                return Identity(place, _BY_PHOTO)
-    return None
+        for regex in (
+            r"(?i)[?&]id=([\w-]+)",
+            r"([^/?#'\"]+\.(?i:jpe?g|png|webp|gif|avif))",
+            r"([^?#'\"()]*/[^?#'\"()]+)",
+        ):
+            yield selector(photo.css, attr, regex)
 
 
 def _places(cards: Cards, parts: Parts, link: Selector | None) -> Iterator[Selector]:

@@ -3,11 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from seekcat.sources.selectors import HEADINGS, attribute, photo_of
-from seekcat.wording import one_line
+from seekcat.sources.elements import HEADINGS, attribute, photo_of
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -26,6 +25,7 @@ _NO_PROFILE = re.compile(
     r"(?i)^(#|mailto|tel|javascript)|\.(jpe?g|png|gif|webp)$"
     r"|(facebook|instagram|tiktok|twitter|pinterest)\.(?![^?]*/(p|photos?|posts|reel|video)\b)"
 )
+_OWN_PART = re.compile(r"(?i)name|title|body|info|content|text")
 _MOST_CLASSES = 8
 _LONGEST_PATH = 5
 _LAST_PLACE = 4
@@ -48,9 +48,15 @@ def names(element: "Tag") -> list[str]:
 
 
 def selectors(element: "Tag") -> Iterator[str]:
-    """By its own class, and by the path from each of the nearest ancestors that have a name."""
+    """By its own class, by what it holds, and by the path from each of the nearest ancestors that have a name."""
     yield from names(element)
+    # Columns of several widths hold the same things.
+    for child in islice(element.find_all(True, recursive=False), _LAST_PLACE):
+        for held in [child.name] if child.name in HEADINGS else filter(_OWN_PART.search, names(child)[:2]):
+            yield f"{element.name}:has(> {held})"
     paths, named = [*names(element)[:2], element.name], 0
+    # People pick a heading by its size.
+    paths += [f":is({higher}, {lower})" for higher, lower in pairwise(HEADINGS[1:5]) if element.name in (higher, lower)]
     for parent, _ in zip(element.parents, range(_LONGEST_PATH), strict=False):
         own_id = attribute(parent, "id")
         anchors = [f"#{own_id}"] if _is_lasting(own_id) else []
@@ -105,10 +111,6 @@ def headings_above(elements: list["Tag"]) -> dict[int, "Tag | None"]:
         above[id(element)] = latest.get(parent) or above.get(parent)
         latest[parent] = titles.get(id(element)) or above[id(element)]
     return above
-
-
-def words(element: "Tag") -> str:
-    return one_line(element.get_text(" "))
 
 
 def photo(element: "Tag") -> str:

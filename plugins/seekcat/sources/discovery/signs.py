@@ -31,6 +31,7 @@ ANIMAL = re.compile(
 SECTION = re.compile(
     r"(?i)\b(donat\w+|volunteer\w*|foster(ing)?$|contact|about|events?|news\w*|shop|our|your|how|why|what|faq|home$"
     r"|adopt(ions?|ing)?$|services?|programs?|sponsor\w*|support|read more|learn more|view|details|more$|click|tips"
+    r"|apply|applications?|step|fees|coming soon|adoptions?|membership|wish ?list"
     r"|spenden?|kontakt|impressum|über uns|unsere?|aktuelles|mehr|weiterlesen|dons?|bénévol\w+|nos|savoir)\b"
     r"|^(cats|dogs|kittens|puppies|rabbits|(small|other) (animals|pets)|katzen|hunde|kleintiere|chats|chiens)$"
     r"|詳細|詳しく"
@@ -39,12 +40,18 @@ CHROME = re.compile(
     r"(?i)(?<![a-z])(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?|pag(er|ination)|social"
     r"|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
 )
+ROLE = re.compile(
+    r"(?i)^(\w+[ -]){0,2}(founder|president|treasurer|secretary|director|coordinator|manager|trustee|chair\w*"
+    r"|veterinarian|vorsitzende?r?|kassenwart\w*|présidente?|trésori[eè]re?|secrétaire|fundador\w*|president[ae])\b"
+)
 NOT_ANIMALS = re.compile(
     r"(?i)(?<![a-z])(news|blog|events?|shop|products?|staff|team|board|stor(y|ies)|success|happy.?(tails?|end)|aktuelles|actualit\w+)"
     r"(?![a-z])|add to (cart|basket)|warenkorb"
 )
 OTHER_HEADING = re.compile(
-    r"(?i)\b((recently|already|been|were|^)\W*(adopted|rehomed)|alumni|happy (tails?|end\w*)|success\w*|in memor\w+"
+    r"(?i)\b(how (it|to|does|do|you)|process|steps|fees|requirements|ways to|why|faq|people|board|volunteers"
+    r"|testimonials?|ablauf|étapes|tarifs|équipe|equip[oe]|proceso|requisitos|lost|found (cats|pets)|vermisst|perdus"
+    r"|(recently|already|been|were|^)\W*(adopted|rehomed)|alumni|happy (tails?|end\w*)|success\w*|in memor\w+"
     r"|news|blog|posts|articles|events|sponsors?|partners?|supporters|team|staff|instagram|vermittelte?"
     r"|zuhause gefunden|aktuelles|neuigkeiten|sponsoren|adoptée?s|actualités|partenaires)\b|お知らせ|譲渡済"
 )

@@ -1,30 +1,26 @@
-"""Finds the animal cards on an unknown page: the elements that repeat, each with its own name, photo and link."""
+"""Finds the animal cards on an unknown page: which list it is, the selector that has all of it, and other lists."""
 
 import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup, pager
-from seekcat.sources.discovery import fields, identity, outline, signs
-from seekcat.sources.discovery.fields import Cards
-from seekcat.sources.discovery.likeness import Look, likeness, look_of, topic
-from seekcat.sources.selectors import AND_WHAT_FOLLOWS, HEADINGS, is_blank, runs
+from seekcat.sources.discovery import groups, naming, reading, signs
+from seekcat.sources.discovery.groups import Card, Group, overlaps
+from seekcat.sources.discovery.likeness import Look, Survey, likeness, sample
+from seekcat.sources.discovery.reading import Reading
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 MAX_TAGS = 100_000
-_LARGEST_CARD = 400
-_SAMPLE, _FINALISTS = 40, 12
-_ENOUGH, _SURE, _NEARLY = 0.3, 0.45, 0.9
-# All of today's animals may be of one kind, and tomorrow's of another.
-_ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
-_ONE_CARD = "The page has one animal, so the layout of several is a guess. Run `seekcat try` when it has more."
+_FINALISTS, _ALTERNATIVES, _MOST_LAYOUTS = 20, 8, 4
+_ENOUGH, _SURE = 0.24, 0.45
 _UNSURE = "Little on these cards speaks of animals, so check that the table shows the right things."
 _MORE_PAGES = (
     "The list seems to go on, but no link to a next page was found, so later animals would be missed. "
@@ -37,160 +33,139 @@ class Proposal(NamedTuple):
     caution: str | None
 
 
-class Candidate(NamedTuple):
-    score: float
-    likeness: float
-    css: str
-    cards: Cards
-    photos: frozenset[str]
+class Candidate:
+    def __init__(self, group: Group, survey: Survey) -> None:
+        self.group, self.cards, self._survey = group, group.cards, survey
+        self.shown = survey.looks(sample(group.cards))
+        self.likeness = likeness(self.shown, survey.topic)
+        self.score = self.likeness**2 * _weight(group, self.shown)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether they are animals beyond much doubt."""
+        shown = [look for look in self.shown if not look.is_apart and not look.of_other_things]
+        described = sum(look.is_sexed and look.kinds_of_fact > 1 for look in shown)
+        called = sum(bool(look.photos) and (look.of_animals or look.is_announced) for look in shown)
+        is_full_list = len(shown) > 1 and self.likeness >= _SURE and called == len(self.shown)
+        return described > 0.6 * len(self.shown) or (is_full_list and self.reading.fit >= 0.8)
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        return self._survey.looks(self.cards)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return reading.read(self.group, self.looks, self._survey.common_words) or Reading({}, None, 0, [], [])
 
 
 def propose(page: Page) -> Proposal | None:
     if page.body.count(b"<") > MAX_TAGS:
         raise ParseError(f"the page has over {MAX_TAGS:,} tags, too many to search for cards. Write selectors")
     soup = markup.soup(page)
-    if not (best := _best(sorted(_candidates(soup, topic(soup, page.url)), key=lambda one: -one.score)[:_FINALISTS])):
+    candidates = sorted(_candidates(Survey(soup, page.url)), key=lambda one: -one.score)
+    if not (best := _best(candidates)):
         return None
-    selectors, caution = best
-    is_cut_off = _shows_more(soup) and not pager.next_link(page)
-    return Proposal(selectors, f"{caution or ''} {_MORE_PAGES}".strip() if is_cut_off else caution)
+    lists = [_whole(best, candidates)]
+    while len(lists) < _MOST_LAYOUTS and (another := _another(lists, candidates)):
+        lists.append(another)
+    first, *others = (one.reading for one in lists)
+    cautions = [
+        _UNSURE if best.likeness < _SURE and len(best.cards) > 1 else None,
+        first.caution,
+        _MORE_PAGES if _shows_more(soup) and not pager.next_link(page) else None,
+    ]
+    also = {"also": [other.selectors for other in others]} if others else {}
+    return Proposal(first.selectors | also, " ".join(filter(None, cautions)) or None)
 
 
 def _shows_more(soup: "Tag") -> bool:
     """Whether the page has a "2" to click, or a button that loads more."""
-    wordings = (control.get_text(strip=True) for control in soup.select("a, button"))
+    wordings = (control.get_text(strip=True) for control in soup.find_all(["a", "button"]))
     return any(re.fullmatch(r"(?i)2|(load|show) more|mehr laden|もっと見る", wording) for wording in wordings)
 
 
-def _best(finalists: list[Candidate]) -> Proposal | None:
-    best: Candidate | None = None
-    best_fit, chosen = 0.0, None
-    for one in finalists:
-        # A missed animal is the greater harm, so the same cards and more may be a little less alike.
-        is_wider = best and len(one.cards) > len(best.cards) and one.photos > best.photos
-        bar = best.score * best_fit * (_NEARLY if is_wider else 1) if best else 0
-        if one.score > bar:
-            fit, proposal = _fit(one.css, one.cards)
-            if proposal and one.likeness * fit >= _ENOUGH and one.score * fit > bar:
-                best, best_fit, chosen = one, fit, proposal
-    if best and chosen and best.likeness < _SURE and len(best.cards) > 1:
-        return chosen._replace(caution=f"{_UNSURE} {chosen.caution or ''}".strip())
-    return chosen
+def _candidates(survey: Survey) -> Iterator[Candidate]:
+    for group in groups.on_page(survey.elements):
+        whole = Candidate(group, survey)
+        shown = list(zip(sample(group.cards), whole.shown, strict=True))
+        likely = [card for card, look in shown if look.photos and look.words]
+        if len(likely) in (0, len(shown)):
+            likely = [card for card, look in shown if look.kinds_of_fact > 1]
+        narrowed = groups.without_strangers(group, likely) if 1 < len(likely) < len(shown) else ()
+        yield from (one for one in (whole, *(Candidate(part, survey) for part in narrowed)) if one.likeness)
 
 
-def _candidates(soup: "Tag", page_topic: float) -> Iterator[Candidate]:
-    elements = soup.find_all(True)
-    groups, headings = _groups(elements), outline.headings_above(elements)
-    seen: dict[int, Look] = {}
-    dividers = [(css, starts) for css, starts in groups.items() if _may_start_runs(starts)]
-    # Each may copy most of the page, so only the commonest are tried.
-    for css, starts in sorted(dividers, key=lambda one: -len(one[1]))[:_FINALISTS]:
-        groups[css + AND_WHAT_FOLLOWS] = cards = runs(starts)
-        for card, start in zip(cards, starts, strict=True):
-            seen[id(card)] = look_of(card, start, headings[id(starts[0])])
-
-    def looks(cards: Cards) -> list[Look]:
-        seen.update({id(card): look_of(card, card, headings[id(card)]) for card in cards if id(card) not in seen})
-        return [seen[id(card)] for card in cards]
-
-    for found_by, group in groups.items():
-        sample = _sample(group)
-        pictured = [card for card, look in zip(sample, looks(sample), strict=True) if look.photos and look.words]
-        if len(pictured) in (0, len(sample)):
-            pictured = [card for card, look in zip(sample, looks(sample), strict=True) if look.kinds_of_fact > 1]
-        for css, cards in ((found_by, group), *_without_strangers(found_by, group, pictured)):
-            shown = looks(_sample(cards))
-            if (how_like := likeness(shown, page_topic)) >= _ENOUGH:
-                photos = frozenset(photo for look in shown for photo in look.photos)
-                yield Candidate(how_like**2 * _weight(css, cards, shown), how_like, css, cards, photos)
-
-
-def _may_start_runs(starts: Cards) -> bool:
-    """Headings, rules or bare photos that stand side by side, with other things between them."""
-    if len(starts) < 2 or 2 * len({id(start.parent) for start in starts}) > len(starts):
-        return False
-    return starts[0].find_next_sibling() is not starts[1] and all(map(_is_heading_or_wordless, starts))
-
-
-def _is_heading_or_wordless(element: "Tag") -> bool:
-    heading = element if element.name in HEADINGS else element.find(HEADINGS)
-    if heading is None:
-        return not outline.words(element)
-    return outline.words(heading) == outline.words(element) and not element.find("img")
-
-
-def _weight(css: str, cards: Cards, shown: list[Look]) -> float:
-    if len(cards) == 1:  # Round one card, all else is wrapping.
+def _weight(group: Group, shown: list[Look]) -> float:
+    if len(group.cards) == 1:  # Round one card, all else is wrapping.
         return 1 / math.log2(1 + shown[0].size)
     # Of a card and its parts, the whole has the most to say. A grid's columns may later hold other things.
     fullness = math.log1p(fmean(len(look.words) for look in shown)) / 100
-    is_named = bool(signs.ANIMAL.search(css) or re.search(r"(?i)(card|item)$", css))
-    is_run = css.endswith(AND_WHAT_FOLLOWS)
-    return math.log2(1 + len(cards)) * (1 + fullness + 0.001 * is_named - 0.05 * is_run)
+    is_named = bool(signs.ANIMAL.search(group.css) or re.search(r"(?i)(card|item)$", group.css))
+    is_plain = ":has" not in group.css
+    return math.log2(1 + len(group.cards)) * (1 + fullness + 0.001 * (is_named + is_plain) - 0.05 * group.is_run)
 
 
-def _sample(cards: Cards, size: int = _SAMPLE) -> Cards:
-    # Not at even steps, since cards may alternate with spacers.
-    return cards if len(cards) <= size else cards[: size // 2] + cards[-size // 2 :]
+def _best(candidates: list[Candidate]) -> Candidate | None:
+    best, bar = None, 0.0
+    for one in [one for one in candidates if one.likeness >= _ENOUGH][:_FINALISTS]:
+        if one.score > bar:
+            animals = max(sum(one.reading.worth), 0)
+            fit = one.reading.fit * math.log(1 + animals, 1 + len(one.cards))
+            if one.likeness * math.sqrt(fit * one.reading.fit) >= _ENOUGH and one.score * fit > bar:
+                best, bar = one, one.score * fit
+    return best
 
 
-def _groups(everything: Cards) -> dict[str, Cards]:
-    """Each set of elements that a selector finds, under the plainest such selector."""
-    elements = [element for element in everything if re.fullmatch(r"[a-z][\w-]*", element.name)]
-    sizes: Counter[int] = Counter()
-    for element in reversed(elements):
-        sizes[id(element.parent)] += sizes[id(element)] + 1
-    matches: dict[str, list[Tag]] = defaultdict(list)
-    for element in elements:
-        for css in dict.fromkeys(outline.selectors(element)):
-            matches[css].append(element)
-    groups: dict[tuple[int, ...], tuple[str, list[Tag]]] = {}
-    for css in sorted(
-        matches, key=lambda css: (css.count(">"), bool(_ONE_KIND.search(css)), not signs.ANIMAL.search(css))
+def _whole(best: Candidate, candidates: list[Candidate]) -> Candidate:
+    """The best list's cards are the most alike, but another selector may add its odd ones, or leave out a notice."""
+    chosen, most = best, sum(best.reading.worth)
+    alternatives: dict[tuple[int, int], list[tuple[Candidate, set[int]]]] = {}
+    for one in (one for one in candidates if one.likeness >= 0.45 * best.likeness):
+        pairs = overlaps(best.cards, one.cards)
+        shared = {there for _, there in pairs}
+        is_one_to_one = len(pairs) == len(shared) == len({here for here, _ in pairs})
+        if pairs and is_one_to_one and not len(pairs) == len(best.cards) == len(one.cards):
+            alternatives.setdefault((len(pairs), len(one.cards)), []).append((one, shared))
+    for alike in list(alternatives.values())[:_ALTERNATIVES]:
+        for one, shared in alike[:2]:
+            if len(one.cards) > most and one.reading.fit >= 0.7 * best.reading.fit:
+                worth = sum(
+                    worth if place in shared or not worth or _belongs(one.looks[place], worth, best) else -1
+                    for place, worth in enumerate(one.reading.worth)
+                )
+                if worth > most + 0.01:
+                    chosen, most = one, worth
+    return chosen
+
+
+def _belongs(look: Look, worth: float, best: Candidate) -> bool:
+    """Themes build staff and advice like the cats."""
+    if look.is_sexed or any(look.grid == known.grid for known in best.shown):
+        return True
+    if (
+        worth < 1
+        or not look.photos
+        or (not look.kinds_of_fact and all(known.kinds_of_fact > 1 for known in best.shown))
     ):
-        cards = [card for card in matches[css] if card.name in ("hr", "img") or not is_blank(card)]
-        size = max((sizes[id(card)] for card in cards), default=0)
-        if size <= _LARGEST_CARD and (size or _may_start_runs(cards)):
-            groups.setdefault(tuple(map(id, cards)), (css, cards))
-    return {
-        css: cards
-        for members, (css, cards) in groups.items()
-        if {id(parent) for card in cards for parent in card.parents}.isdisjoint(members)
-    }
+        return False
+    return look.of_animals or look.is_announced or look.heading in ("", *(known.heading for known in best.shown))
 
 
-def _without_strangers(css: str, group: Cards, pictured: Cards) -> Iterator[tuple[str, Cards]]:
-    """Where headings and notices are built like the cards, narrows the selector by a part that only cards have.
+def _another(lists: list[Candidate], candidates: list[Candidate]) -> Candidate | None:
+    """Animals in a second layout. With the list already found, only plain evidence counts."""
+    taken: list[Card] = sorted((card for one in lists for card in one.cards), key=lambda card: card.span.start)
+    apart = [one for one in candidates if not overlaps(taken, one.cards)]
+    known = {thing for one in lists for look in one.looks for thing in look.photos}
+    names = {naming.first_word(name) for one in lists for name in one.reading.names} - {""}
 
-    That part is never the photo, or an animal that has none yet would be missed.
-    """
-    if not 1 < len(pictured) < len(_sample(group)) or css.endswith(AND_WHAT_FOLLOWS):
-        return
-    contents = [outline.inside(card) for card in pictured]
-    usual = [
-        part
-        for part, element in sorted(contents[-1].items(), key=lambda found: ":" in found[0])
-        if not re.search(r">|(?<!^td):|:last", part) and outline.words(element) and not element.find("img")
-        if all(part in own for own in contents)
-    ]
-    held = [outline.inside(card).keys() & usual for card in group]
-    strangers = [own for own in held if len(own) < 0.8 * len(usual)]
-    if strangers and (part := next((part for part in usual if all(part not in own for own in strangers)), None)):
-        kept = [card for card, own in zip(group, held, strict=True) if part in own]
-        yield f"{css}:has({part})", kept
+    def is_new(one: Candidate) -> bool:
+        """Pop-ups and "cat of the month" show the same animals again."""
+        if any(look.photos & known for look in one.shown) or one.reading.fit < 0.6 or min(one.reading.worth) < 0:
+            return False
+        if not all(one.reading.names) and len(one.cards) in {len(other.cards) for other in lists}:
+            return False  # The other halves of the same cards.
+        return names.isdisjoint(map(naming.first_word, one.reading.names))
 
-
-def _fit(css: str, cards: Cards) -> tuple[float, Proposal | None]:
-    """From 0 to 1: how well the cards give a name and an id."""
-    sample = _sample(cards, 5 * _SAMPLE)
-    parts = outline.parts(sample)
-    name_fit, name = fields.name(sample, parts)
-    link, photo = fields.link(sample, parts), fields.photo(sample, parts)
-    if not (known := identity.choose(sample, parts, link, photo)):
-        return 0, None
-    places = {"id": known.selector, "name": name, **fields.facts_of(sample, parts, link), "photo": photo, "link": link}
-    if name_fit < 0.5 and places.keys() >= {"sex", "age"}:  # Pounds give their animals numbers.
-        name_fit, places["name"] = 0.7, None
-    selectors = {"card": css} | {fact: place.model_dump() for fact, place in places.items() if place}
-    caution = _ONE_CARD if len(cards) == 1 else known.caution
-    return name_fit * (0.9 if known.caution else 1), Proposal(selectors, caution)
+    plain = [one for one in apart if one.is_plain]
+    best = _best([one for one in plain[:_FINALISTS] if is_new(one)])
+    return best and _whole(best, apart)

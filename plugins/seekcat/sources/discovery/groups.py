@@ -1,0 +1,151 @@
+"""Lists every set of elements on a page that one selector finds. Any of them may be the cards."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from seekcat.sources.discovery import outline, signs
+from seekcat.sources.elements import HEADINGS, Run, as_card, is_blank, runs, words
+from seekcat.sources.selectors import AND_WHAT_FOLLOWS
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+_LARGEST_CARD = 600
+_MOST_DIVIDERS = 20
+_LONGEST_TITLE = 80
+_IN_DIVIDERS = (*zip((*HEADINGS, "strong", "b", "a", "img", "hr")), ("h2", "h3"), ("h3", "h4"))
+_LABEL = re.compile(r"^(\w{2,20})(?= ?[:\uff1a])")
+# All of today's animals may be of one kind, and tomorrow's of another.
+_ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
+
+
+class Card(NamedTuple):
+    element: "Tag"
+    pieces: Run
+    """What it is made of: itself, unless the page wraps nothing round it."""
+    start: "Tag"
+    span: range
+    """The places of its elements in the page."""
+
+
+class Group(NamedTuple):
+    css: str
+    cards: list[Card]
+
+    @property
+    def is_run(self) -> bool:
+        return self.css.endswith(AND_WHAT_FOLLOWS)
+
+
+def on_page(elements: list["Tag"]) -> Iterator[Group]:
+    sizes: Counter[int] = Counter()
+    for element in reversed(elements):
+        sizes[id(element.parent)] += sizes[id(element)] + 1
+    spans = {id(one): range(place, place + sizes[id(one)] + 1) for place, one in enumerate(elements)}
+    matches = _matches(elements, sizes)
+    for css, found in matches.items():
+        if any(sizes[id(one)] for one in found):
+            yield Group(css, [Card(one, [one], one, spans[id(one)]) for one in found])
+    # Each may copy most of the page, so only the commonest are tried.
+    for css, starts in sorted(_dividers(matches), key=lambda one: -len(one[1]))[:_MOST_DIVIDERS]:
+        cards = []
+        for start, run in zip(starts, runs(starts), strict=True):
+            last = next(spans[id(piece)] for piece in reversed(run) if id(piece) in spans)
+            cards.append(Card(as_card(run), run, start, range(spans[id(start)].start, last.stop)))
+        if all(one.span.stop <= following.span.start for one, following in pairwise(cards)):
+            yield Group(css + AND_WHAT_FOLLOWS, cards)
+
+
+def _matches(elements: list["Tag"], sizes: Counter[int]) -> dict[str, list["Tag"]]:
+    """Each set under its plainest selector, leaving out those whose members hold each other."""
+    matches: dict[str, list[Tag]] = defaultdict(list)
+    for element in elements:
+        if re.fullmatch(r"[a-z][\w-]*", element.name) and (element.name in ("hr", "img") or not is_blank(element)):
+            for css in dict.fromkeys(outline.selectors(element)):
+                matches[css].append(element)
+    distinct: dict[tuple[int, ...], str] = {}
+    for css in sorted(matches, key=_plainness):
+        if max(sizes[id(one)] for one in matches[css]) <= _LARGEST_CARD:
+            distinct.setdefault(tuple(map(id, matches[css])), css)
+    return {
+        css: matches[css]
+        for members, css in distinct.items()
+        if {id(parent) for one in matches[css] for parent in one.parents}.isdisjoint(members)
+    }
+
+
+def _plainness(css: str) -> tuple[bool, int, bool, bool]:
+    return ":" in css, css.count(">"), bool(_ONE_KIND.search(css)), not signs.ANIMAL.search(css)
+
+
+def _dividers(matches: dict[str, list["Tag"]]) -> Iterator[tuple[str, list["Tag"]]]:
+    """Titles, rules or photos that stand side by side, with other things between them."""
+    seen = set()
+    for css, found in matches.items():
+        if not _are_siblings(found):
+            continue
+        holding = [{inner.name for inner in one.find_all(True)} for one in found]
+        kinds = {css: found} | {
+            f"{css}:has({', '.join(tags)})": [one for one, held in zip(found, holding, strict=True) if held & {*tags}]
+            for tags in _IN_DIVIDERS
+        }
+        labels = [next(iter(_LABEL.findall(words(one))), "") for one in found if one.name not in HEADINGS]
+        for label, _ in Counter(filter(None, labels)).most_common(2):  # As in "Name: Tom".
+            kinds[f"{css}:-soup-contains('{label}')"] = [one for one in found if label in one.get_text()]
+        for narrowed, starts in kinds.items():
+            if (members := tuple(map(id, starts))) not in seen and _may_start_runs(starts):
+                seen.add(members)
+                yield narrowed, starts
+
+
+def _may_start_runs(starts: list["Tag"]) -> bool:
+    return (
+        _are_siblings(starts)
+        and starts[0].find_next_sibling() is not starts[1]
+        and all(map(_is_title_or_photo, starts))
+    )
+
+
+def _are_siblings(elements: list["Tag"]) -> bool:
+    return 0 < 2 * len({id(element.parent) for element in elements}) <= len(elements)
+
+
+def _is_title_or_photo(element: "Tag") -> bool:
+    if not (said := words(element)):
+        return True
+    return len(said) <= _LONGEST_TITLE and (element.name in ("p", "figure", *HEADINGS) or not element.find("img"))
+
+
+def without_strangers(group: Group, likely: list[Card]) -> Iterator[Group]:
+    """Where headings and notices are built like the cards, narrows the selector by a part that only cards have.
+
+    That part is never the photo, or an animal that has none yet would be missed.
+    """
+    if group.is_run:
+        return
+    contents = [outline.inside(card.element) for card in likely]
+    usual = [
+        part
+        for part, element in sorted(contents[-1].items(), key=lambda found: ":" in found[0])
+        if not re.search(r">|(?<!^td):|:last", part) and words(element) and not element.find("img")
+        if all(part in own for own in contents)
+    ]
+    held = [outline.inside(card.element).keys() & usual for card in group.cards]
+    strangers = [own for own in held if len(own) < 0.8 * len(usual)]
+    if strangers and (part := next((part for part in usual if all(part not in own for own in strangers)), None)):
+        kept = [card for card, own in zip(group.cards, held, strict=True) if part in own]
+        yield Group(f"{group.css}:has({part})", kept)
+
+
+def overlaps(some: list[Card], others: list[Card]) -> list[tuple[int, int]]:
+    """The pairs of places of the cards that share a part of the page."""
+    pairs, here, there = [], 0, 0
+    while here < len(some) and there < len(others):
+        one, other = some[here].span, others[there].span
+        if one.start < other.stop and other.start < one.stop:
+            pairs.append((here, there))
+        here, there = (here + 1, there) if one.stop <= other.stop else (here, there + 1)
+    return pairs

@@ -1,0 +1,78 @@
+"""Reads what BeautifulSoup's elements hold."""
+
+import re
+from copy import copy
+from typing import TYPE_CHECKING
+
+from seekcat.net.client import Page
+from seekcat.sources import markup
+from seekcat.sources.cards import cut
+from seekcat.wording import one_line
+
+if TYPE_CHECKING:
+    from bs4.element import PageElement, Tag
+
+# Pages that load photos late keep a stand-in in `src`.
+_LATE = ("src", "lazy-src", "lazy", "lazyload", "original", "image", "thumbnail", "bg", "background-image")
+PHOTO_ATTRIBUTES = (*(f"data-{name}" for name in _LATE), "src", "data-srcset", "srcset", "style")
+_BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+Run = list["PageElement"]
+
+
+def words(element: "PageElement") -> str:
+    return one_line(element.get_text(" "))
+
+
+def attribute(element: "Tag", name: str) -> str:
+    return one_line(" ".join(filter(None, element.get_attribute_list(name))))
+
+
+def photo_of(element: "Tag") -> str:
+    for name in filter(element.attrs.__contains__, PHOTO_ATTRIBUTES):
+        link = attribute(element, name)
+        link = cut(link, _BACKGROUND) if name == "style" or link.startswith("url(") else link
+        if re.search("[./?]", link) and not link.startswith(("data:", "{")):
+            return link.split()[0].rstrip(",") if name.endswith("srcset") else link
+    return ""
+
+
+def is_blank(card: "Tag") -> bool:
+    return not card.get_text(strip=True) and not card.find(["a", "img"])
+
+
+def base_address(soup: "Tag", page: Page) -> str:
+    base = soup.find("base", href=True)
+    return (base and markup.absolute(page.url, str(base["href"]))) or page.url
+
+
+def runs(starts: list["Tag"]) -> list[Run]:
+    """Each element and its siblings, up to the next or a higher heading, for pages that wrap nothing round a card."""
+    ends, found = set(map(id, starts)), []
+    for start in starts:
+        run: Run = [start]
+        # A name that is no heading ranks below them all.
+        rank = _rank(start) or ("h7" if words(start) else None)
+        for sibling in start.next_siblings:
+            own = _rank(sibling)
+            if id(sibling) in ends or (own and rank and own < rank):
+                break
+            run.append(sibling)
+            rank = rank or own or ("h7" if len(words(sibling)) > 40 else None)
+        found.append(run)
+    return found
+
+
+def _rank(piece: "PageElement") -> str | None:
+    from bs4 import Tag
+
+    heading = isinstance(piece, Tag) and (piece if piece.name in HEADINGS else piece.find(HEADINGS))
+    return heading.name if heading else None
+
+
+def as_card(run: Run) -> "Tag":
+    from bs4 import Tag
+
+    card = Tag(name="div")
+    card.extend([copy(piece) for piece in run])
+    return card
