@@ -74,6 +74,8 @@ class Places(Section, Generic[Place]):
 
 class Layout(Places[Selector]):
     card: Css
+    skip: Choices = Field(default_factory=list)
+    """The ids of notices that are built like the cards."""
 
 
 class Selectors(Layout):

@@ -1,7 +1,9 @@
 """Reads what BeautifulSoup's elements hold."""
 
 import re
+from collections.abc import Container
 from copy import copy
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from seekcat.net.client import Page
@@ -52,10 +54,12 @@ def runs(starts: list["Tag"]) -> list[Run]:
     for start in starts:
         run: Run = [start]
         # A name that is no heading ranks below them all.
-        rank = _rank(start) or ("h7" if words(start) else None)
+        title = _rank(start)
+        rank = title or ("h7" if words(start) else None)
         for sibling in start.next_siblings:
             own = _rank(sibling)
-            if id(sibling) in ends or (own and rank and own < rank):
+            sibling_is_title = start.name in HEADINGS and getattr(sibling, "name", "") == title
+            if id(sibling) in ends or (own and rank and own < rank) or sibling_is_title:
                 break
             run.append(sibling)
             rank = rank or own or ("h7" if len(words(sibling)) > 40 else None)
@@ -70,9 +74,16 @@ def _rank(piece: "PageElement") -> str | None:
     return heading.name if heading else None
 
 
-def as_card(run: Run) -> "Tag":
+def before_next(card: "Tag", cards: Container[int]) -> Run | None:
+    """A card whose end tag was forgotten holds the cards after it, by their `id`. This is its own part."""
+    own = list(takewhile(lambda child: id(child) not in cards, card.contents))
+    is_unclosed = len(own) < len(card.contents) and any(map(_rank, own))
+    return own if is_unclosed else None
+
+
+def as_card(run: Run, like: "Tag | None" = None) -> "Tag":
     from bs4 import Tag
 
-    card = Tag(name="div")
+    card = Tag(name="div") if like is None else like.copy_self()
     card.extend([copy(piece) for piece in run])
     return card

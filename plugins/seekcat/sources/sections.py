@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 _FORMER = (
     r"(our |recent(ly)? |already |previously |happily |some of our |past )*"
     r"(adopted|rehomed|homed|alumni|happy (tails?|tales|end(ing)?s?)|success(es| stories)|found (\w+ ){0,2}homes?)"
-    r"( (cats|kittens|kitties|dogs|puppies|pets|animals|friends))?|(recent|past|successful) adoptions"
+    r"( (and |& )?(cats|kittens|kitties|dogs|pupp?(ie)?s|pets|animals|friends)){0,2}"
+    r"|(recent|past|successful) adoptions|adoption success(es| stories)"
     r"|(bereits |schon |erfolgreich |glücklich |unsere )*(vermittelte?( \w+)?|zuhause gefunden|glückspilze)"
     r"|(nos |les |chats |déjà |récemment |ils (ont été|sont) )*adoptée?s|ils ont trouvé (une|leur) famille"
     r"|(ya |já |già |nuestros )?(adop?tad[oa]s|adottat[ie])|finales felices|finais felizes|geplaatst|geadopteerd"

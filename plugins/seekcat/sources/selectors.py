@@ -10,7 +10,7 @@ from seekcat.settings.shelters import Layout, Selector, Selectors
 from seekcat.sources import badges, markup, pager, sections
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, cut
-from seekcat.sources.elements import Run, as_card, attribute, base_address, is_blank, photo_of, runs, words
+from seekcat.sources.elements import Run, as_card, attribute, base_address, before_next, is_blank, photo_of, runs, words
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -36,7 +36,8 @@ class BySelectors(Source):
             said = implied | {fact: value(card, selector, fact) for fact, selector in layout.by_fact.items()}
             if "status" not in said:
                 said["status"] = badges.badge(card)
-            yield animal_from(self._space, base, said)
+            if said["id"] not in layout.skip:
+                yield animal_from(self._space, base, said)
 
     def next_page(self, page: Page) -> str | None:
         if self._selectors.first_page_only:
@@ -51,9 +52,11 @@ class BySelectors(Source):
 def _cards(soup: "Tag", layout: Layout) -> list[tuple["Tag", Run]]:
     """Each card, with the pieces of the page that it is made of."""
     starts = soup.select(layout.card.removesuffix(AND_WHAT_FOLLOWS))
-    found: list[tuple[Tag, Run]] = [(start, [start]) for start in starts]
     if layout.card.endswith(AND_WHAT_FOLLOWS):
         found = [(as_card(run), run) for run in runs(starts)]
+    else:
+        every = set(map(id, starts))
+        found = [(as_card(own, start) if (own := before_next(start, every)) else start, [start]) for start in starts]
     # Grids are padded with empty cells.
     return [(card, run) for card, run in found if not is_blank(card) or value(card, layout.id)]
 

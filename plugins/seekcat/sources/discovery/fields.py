@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Cards = list["Tag"]
 Parts = dict[str, Cards]
-_AFTER_LABEL = r"^(?:(?:{})\b\s*[:\uff1a]?\s*)?(.*)"
+_AFTER_LABEL = r"(?i)^(?:(?:{})\b\s*[:\uff1a]?\s*)?(.*)"
 _LABELLED = r"(?:^|\s)(?:{})\s*[:\uff1a]\s*(.{{1,60}}?)(?=\s+\S+\s*[:\uff1a]|\s+[|•●]|$)"
 
 
@@ -44,7 +44,11 @@ def photo(cards: Cards, parts: Parts) -> Selector | None:
     counts = {css: len(set(filter(None, map(outline.photo, found)))) for css, found in places.items()}
     # A `source` may hold a format that mail and chat programs do not show.
     css = max(counts, key=lambda css: (counts[css], places[css][0].name != "source"))
-    return selector(css, regex=None if css else "(.+)") if counts[css] else None
+    if not counts[css]:  # Most have no photo yet.
+        return (
+            selector("img") if any(outline.photo(image) for card in cards for image in card.find_all("img")) else None
+        )
+    return selector(css, regex=None if css else "(.+)")
 
 
 def facts_of(cards: Cards, parts: Parts, link: Selector | None) -> dict[str, Selector]:
@@ -64,7 +68,7 @@ def _places(fact: str, cards: Cards, parts: Parts, link: Selector | None) -> Ite
         named = re.compile(rf"(?i)(?<![a-z])({spelling})(?![a-z])")
         for css, elements in parts.items():
             if not re.search("[>:]", css) and named.search(re.sub("(?=[A-Z][a-z])", " ", css.partition(".")[2])):
-                is_labelled = label and re.match(label, words(elements[0]))
+                is_labelled = label and re.match(label, words(elements[0]), re.IGNORECASE)
                 yield selector(css, regex=_AFTER_LABEL.format(label) if is_labelled else None)
         yield from (selector(attr=name) for name in cards[0].attrs if named.search(name) and name.startswith("data-"))
     yield from labelled(fact, cards, parts)

@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from seekcat.sources.discovery import outline, signs
-from seekcat.sources.elements import HEADINGS, Run, as_card, is_blank, runs, words
+from seekcat.sources.elements import HEADINGS, as_card, before_next, is_blank, runs, words
 from seekcat.sources.selectors import AND_WHAT_FOLLOWS
 
 if TYPE_CHECKING:
@@ -24,8 +24,7 @@ _ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
 
 class Card(NamedTuple):
     element: "Tag"
-    pieces: Run
-    """What it is made of: itself, unless the page wraps nothing round it."""
+    """A copy, where the page wraps nothing round the card."""
     start: "Tag"
     span: range
     """The places of its elements in the page."""
@@ -45,22 +44,38 @@ def on_page(elements: list["Tag"]) -> Iterator[Group]:
     for element in reversed(elements):
         sizes[id(element.parent)] += sizes[id(element)] + 1
     spans = {id(one): range(place, place + sizes[id(one)] + 1) for place, one in enumerate(elements)}
-    matches = _matches(elements, sizes)
+    matches = _matches(elements)
     for css, found in matches.items():
-        if any(sizes[id(one)] for one in found):
-            yield Group(css, [Card(one, [one], one, spans[id(one)]) for one in found])
+        if any(sizes[id(one)] for one in found) and (cards := _apart(found, spans)):
+            yield Group(css, cards)
     # Each may copy most of the page, so only the commonest are tried.
-    for css, starts in sorted(_dividers(matches), key=lambda one: -len(one[1]))[:_MOST_DIVIDERS]:
+    small = {css: found for css, found in matches.items() if all(len(spans[id(one)]) < _LARGEST_CARD for one in found)}
+    for css, starts in sorted(_dividers(small), key=lambda one: -len(one[1]))[:_MOST_DIVIDERS]:
         cards = []
         for start, run in zip(starts, runs(starts), strict=True):
             last = next(spans[id(piece)] for piece in reversed(run) if id(piece) in spans)
-            cards.append(Card(as_card(run), run, start, range(spans[id(start)].start, last.stop)))
+            cards.append(Card(as_card(run), start, range(spans[id(start)].start, last.stop)))
         if all(one.span.stop <= following.span.start for one, following in pairwise(cards)):
             yield Group(css + AND_WHAT_FOLLOWS, cards)
 
 
-def _matches(elements: list["Tag"], sizes: Counter[int]) -> dict[str, list["Tag"]]:
-    """Each set under its plainest selector, leaving out those whose members hold each other."""
+def _apart(found: list["Tag"], spans: dict[int, range]) -> list[Card]:
+    """None of them if one is too large for a card, or wraps another."""
+    cards, every = [], set(map(id, found))
+    for one, following in zip_longest(found, found[1:]):
+        span, own = spans[id(one)], None
+        if following is not None and spans[id(following)].start < span.stop:
+            if not (own := before_next(one, every)):
+                return []
+            span = range(span.start, spans[id(following)].start)
+        if len(span) > _LARGEST_CARD:
+            return []
+        cards.append(Card(as_card(own, one) if own else one, one, span))
+    return cards
+
+
+def _matches(elements: list["Tag"]) -> dict[str, list["Tag"]]:
+    """Each set under its plainest selector."""
     matches: dict[str, list[Tag]] = defaultdict(list)
     for element in elements:
         if re.fullmatch(r"[a-z][\w-]*", element.name) and (element.name in ("hr", "img") or not is_blank(element)):
@@ -68,13 +83,8 @@ def _matches(elements: list["Tag"], sizes: Counter[int]) -> dict[str, list["Tag"
                 matches[css].append(element)
     distinct: dict[tuple[int, ...], str] = {}
     for css in sorted(matches, key=_plainness):
-        if max(sizes[id(one)] for one in matches[css]) <= _LARGEST_CARD:
-            distinct.setdefault(tuple(map(id, matches[css])), css)
-    return {
-        css: matches[css]
-        for members, css in distinct.items()
-        if {id(parent) for one in matches[css] for parent in one.parents}.isdisjoint(members)
-    }
+        distinct.setdefault(tuple(map(id, matches[css])), css)
+    return {css: matches[css] for css in distinct.values()}
 
 
 def _plainness(css: str) -> tuple[bool, int, bool, bool]:

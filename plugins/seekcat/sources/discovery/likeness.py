@@ -1,129 +1,15 @@
 """Judges how much a set of elements looks like animal cards."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median_low
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
-from urllib.parse import unquote, urlsplit
 
-from seekcat.sources import sections
-from seekcat.sources.discovery import outline, signs
-from seekcat.sources.discovery.groups import Card
-from seekcat.sources.elements import HEADINGS, attribute, words
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from seekcat.sources.discovery.looks import Look
+from seekcat.sources.elements import HEADINGS
 
 _STORY = 60
-Member = TypeVar("Member")
-
-
-class Look(NamedTuple):
-    """What one card shows."""
-
-    words: str
-    tags: frozenset[str]
-    size: int
-    photos: frozenset[str]
-    links: frozenset[str]
-    kinds_of_fact: int
-    is_sexed: bool
-    of_animals: bool
-    of_people: bool
-    of_other_things: bool
-    in_chrome: bool
-    heading: str
-    grid: str
-    """What its parent is called."""
-    kin: frozenset[str]
-    """What it and its parent are called."""
-
-    @property
-    def sites(self) -> frozenset[str]:
-        return frozenset(re.findall(r"(?m)^(?:https?:)?//([^/\n]+)", "\n".join(self.links)))
-
-    @property
-    def is_former(self) -> bool:
-        return sections.heads_the_adopted(self.heading)
-
-    @property
-    def is_elsewhere(self) -> bool:
-        return not self.is_former and bool(signs.OTHER_HEADING.search(self.heading))
-
-    @property
-    def is_announced(self) -> bool:
-        return bool(signs.ANIMAL.search(self.heading)) and not self.is_elsewhere and not self.is_former
-
-    @property
-    def is_apart(self) -> bool:
-        return self.in_chrome or self.is_elsewhere or self.is_former or self.of_people
-
-
-class Survey:
-    """What is worked out once for a page."""
-
-    def __init__(self, soup: "Tag", url: str) -> None:
-        self.elements = soup.find_all(True)
-        self.topic = _topic(soup, url)
-        self.common_words = frozenset(
-            word for word in re.findall(r"(?<![\w@#./-])\w{3,}(?![\w@/-]|\.\w)", words(soup)) if word.islower()
-        )
-        self._headings = outline.headings_above(self.elements)
-        self._seen: dict[tuple[int, range], Look] = {}
-
-    def looks(self, cards: list[Card]) -> list[Look]:
-        for card in cards:
-            if (key := (id(card.start), card.span)) not in self._seen:
-                self._seen[key] = _look_of(card, self._headings[id(card.start)])
-        return [self._seen[id(card.start), card.span] for card in cards]
-
-
-def sample(members: list[Member], size: int = 40) -> list[Member]:
-    # Not at even steps, since cards may alternate with spacers.
-    return members if len(members) <= size else members[: size // 2] + members[-size // 2 :]
-
-
-def _topic(soup: "Tag", url: str) -> float:
-    """From 0 to 1: how much the page is about animals that wait for a home."""
-    path = unquote(urlsplit(url).path)
-    titles = " ".join([path.rstrip("/").rpartition("/")[2], *map(words, soup.find_all("h1"))])
-    if signs.NOT_ANIMALS.search(titles) and not signs.ANIMAL.search(titles):
-        return 0
-    if signs.ANIMAL.search(" ".join([path, *map(words, soup.find_all(["title", "h1"]))])):
-        return 1
-    return min(1, math.sqrt(len(signs.ANIMAL.findall(words(soup))) / 3))
-
-
-def _look_of(card: Card, heading: "Tag | None") -> Look:
-    inside = [card.element, *card.element.find_all(True)]
-    said = words(card.element)
-    labels = [text for text in card.element.stripped_strings if len(text) < _STORY]
-    links = frozenset(filter(None, map(outline.link, inside)))
-    marks = " ".join([*map(outline.marks, inside[:6]), *(unquote(re.sub(r"^\w*:?//[^/]*", "", one)) for one in links)])
-    around = [card.start, *(parent for parent in card.start.parents if parent.name not in ("body", "html"))]
-    stated = [bool(re.search(sign, said)) for sign in (signs.SEX, signs.AGE, signs.BORN, signs.ANIMAL_FACT)]
-    is_dated = any(one.name == "time" for one in inside) or bool(re.search(r"/20\d\d/\d", marks))
-    return Look(
-        said or " ".join(attribute(one, "alt") for one in inside).strip(),
-        frozenset(element.name for element in inside),
-        len(inside),
-        frozenset(filter(None, map(outline.photo, inside))),
-        links,
-        kinds_of_fact=sum(stated),
-        is_sexed=stated[0],
-        of_animals=bool(signs.ANIMAL.search(marks)),
-        of_people=not stated[0] and any(map(signs.ROLE.search, labels)),
-        of_other_things=not stated[0]
-        and bool(is_dated or signs.NOT_ANIMALS.search(marks) or re.search(r"(?i)add to (cart|basket)", said)),
-        in_chrome=any(one.name in ("nav", "footer", "aside") for one in around)
-        or any(signs.CHROME.search(outline.marks(one)) for one in around[:4]),
-        # One of equal rank is the card before.
-        heading="" if heading is None or heading.name == card.start.name else words(heading),
-        grid="".join(f"{one.name} {attribute(one, 'class') or id(one)}" for one in around[1:2]),
-        kin=frozenset(" ".join(map(outline.marks, around[:2])).split() or [""]),
-    )
+_TITLES = frozenset({*HEADINGS, "b", "strong"})
 
 
 def _share_with_own(sets: Sequence[frozenset[str]]) -> float:
@@ -153,9 +39,10 @@ def _shape(looks: list[Look]) -> float:
     """How much they are cards: built alike, each with its own words, photo and link."""
     photos, links = _share_with_own([look.photos for look in looks]), _share_with_own([look.links for look in looks])
     # A card that tells the whole story needs no page of its own.
-    told = _share(len(look.words) > _STORY and not look.tags.isdisjoint(HEADINGS) for look in looks)
+    told = _share(len(look.words) > _STORY and (look.kinds_of_fact > 0 or bool(look.tags & _TITLES)) for look in looks)
     described = _share(look.kinds_of_fact > 1 for look in looks)
-    described = max(described, told * _share(look.of_animals and look.kinds_of_fact > 0 for look in looks))
+    has_facts = _share(look.kinds_of_fact > 0 for look in looks)
+    described = max(described, _share(look.of_animals for look in looks) * told * max(has_facts, links))
     if not photos and described < 0.5:
         return 0
     distinct = len({look.words for look in looks if look.words}) / len(looks)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from seekcat import facts
 from seekcat.settings.shelters import Selector
+from seekcat.sources.cards import cut
 from seekcat.sources.discovery import outline, signs
 from seekcat.sources.discovery.fields import Cards, Parts, labelled, selector
 from seekcat.sources.elements import HEADINGS, attribute, words
@@ -14,18 +15,28 @@ _HOLDS_MORE = re.compile(r"(?i)\d{4}|:|,.*,|\b(fe)?male\b")
 _JAPANESE_SENTENCE = re.compile("。|[一-龥][をにはが].{3}|について|こちら|です|ます")
 _NO_NAME = re.compile(r"(?i)available|new\W*|.*\.(jpe?g|png|webp)|いぬ|ねこ|犬|猫")
 _BREED = rf"(?:{signs.LABELS['breed']})\b"
+_AFTER_GREETING = rf"(?i)^(?:{signs.GREETING.removeprefix('(?i)^')})?(.+?)[!.]*$"
 _DATE = re.compile(r"20\d\d[年./-]\d|\d[./]20\d\d")
 
 
 def choose(cards: Cards, parts: Parts, common_words: frozenset[str]) -> tuple[float, Selector | None]:
     """And, from 0 to 1, how much it reads like animals' names."""
     best: tuple[float, float, Selector | None] = (0, 0, None)
-    for prominence, place, wordings in _places(cards, parts):
+    for prominence, found, said in _places(cards, parts):
+        place, wordings = _without_greeting(found, said)
         fit = sum(as_name(wording, common_words) for wording in wordings) / len(cards)
         fit *= min(1, 0.3 + len(set(wordings)) / len(wordings)) ** 3
+        fit *= 0.75 if prominence < 0.44 else 1  # Any sentence opens with a capital.
         if fit * prominence > best[0]:
             best = fit * prominence, fit, place
     return best[1:]
+
+
+def _without_greeting(place: Selector, wordings: list[str]) -> tuple[Selector, list[str]]:
+    if place.regex or 2 * sum(bool(re.match(signs.GREETING, wording)) for wording in wordings) <= len(wordings):
+        return place, wordings
+    place = selector(place.css, place.attr, _AFTER_GREETING)
+    return place, [cut(wording, place.regex) for wording in wordings]
 
 
 def _places(cards: Cards, parts: Parts) -> Iterator[tuple[float, Selector, list[str]]]:
@@ -44,7 +55,8 @@ def _places(cards: Cards, parts: Parts) -> Iterator[tuple[float, Selector, list[
         for attr in ("alt", "title") if first.name in ("img", "a") else ():
             yield 0.5, selector(css, attr), [attribute(element, attr) for element in elements]
     whole = [(0.45, selector(regex="(.+)")), (0.6, selector(attr="title")), (0.85, selector(attr="data-name"))]
-    whole.append((0.44, selector(regex=signs.LEADING_NAME)))
+    whole += [(0.44, selector(regex=signs.LEADING_NAME)), (0.43, selector(regex=signs.OPENING_NAME))]
+    whole.append((0.65, selector("h2, h3, h4, strong, b")))
     if len({css for css in parts if css in HEADINGS}) < 2:  # People pick a heading by its size.
         whole.append((0.89, selector("h2, h3, h4, h5")))
     for prominence, place in (*whole, *((1, place) for place in labelled("name", cards, parts))):

@@ -3,8 +3,9 @@
 import re
 
 SEX = (
-    r"(?i)(\b(?:(?:spayed |neutered )?(?:fe)?male|weiblich|männlich|femelle|mâle|macho|hembra|fêmea|maschio|femmina)\b"
-    r"|オス|メス|雄|雌|男の子|女の子)"
+    r"(?i)(\b(?:(?:spayed |neutered )?(?:fe)?male|weiblich|männlich|femelle|mâle|macho|hembra|fêmea|maschio|femmina"
+    r"|mannetje|vrouwtje|samiec|samica|hane|hona|мальчик|девочка)\b"
+    r"|オス|メス|♂|♀|雄|雌|男の子|女の子)"
 )
 AGE = (
     r"(?i)((?:(?<!\d)(?:\d\d? ?[-\u2013\uff5e~] ?)?\d{1,3}(?:[.,]\d)?\s*"
@@ -20,12 +21,14 @@ ANIMAL_FACT = re.compile(
     r"(?i)\b(breed|sex|gender|age|neutered|spayed|(short|long|medium) ?hair|dsh|tabby|mix|rasse|geschlecht|alter|geb\b"
     r"|geboren|\w*kastriert|ekh|\w*mischling|kater|hündin|rüde|sexe|âge|stérilisée?|castré"
     r"|edad|idade|età|sexo|sesso|ra[zç]+a|castra[dt][oa]|e?sterili[zs]+a[dt][oa]|leeftijd|geslacht|ge(castr|sterilis)eerd"
-    r"|wiek|płeć)\b|性別|年齢|推定|雑種|去勢|避妊"
+    r"|wiek|płeć"
+    r"|ålder|kön|věk|pohlaví|возраст|vârst\w+)\b|性別|年齢|推定|雑種|去勢|避妊"
 )
 ANIMAL = re.compile(
     r"(?i)(?<![a-z])(cats?|kitt(en|ie|y)s?|felines?|dogs?|pupp(y|ies)|pets?|animals?|animaux|chats?|chatons?|chiens?"
     r"|rabbits?|gat+(it)?[oaie]s?|perr(it)?[oa]s?|cachorr[oa]s?|cães|can[ei]|animal(es|i)|animais|katten|honden|koty|psy)"
     r"(?![a-z])|adop[tc]|ado(zion|tta|ç|t[ae]r?\b)|rehom|katze|kater|hund|tier(?!s?\b)|vermittl|zuhause"
+    r"|\bkatt(er|ung)|\bkočk|кошк|котят|собак|приют|pisic|貓|領養|领养|입양"
     r"|猫|ねこ|ネコ|犬|里親|譲渡"
 )
 SECTION = re.compile(
@@ -37,7 +40,7 @@ SECTION = re.compile(
     r"|詳細|詳しく"
 )
 CHROME = re.compile(
-    r"(?i)(?<![a-z])(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?|pag(er|ination)|social"
+    r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?|pag(er|ination)|social"
     r"|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
 )
 ROLE = re.compile(
@@ -48,13 +51,19 @@ NOT_ANIMALS = re.compile(
     r"(?i)(?<![a-z])(news|blog|events?|shop|products?|staff|team|board|stor(y|ies)|success|happy.?(tails?|end)|aktuelles|actualit\w+)"
     r"(?![a-z])|add to (cart|basket)|warenkorb"
 )
-OTHER_HEADING = re.compile(
-    r"(?i)\b(how (it|to|does|do|you)|process|steps|fees|requirements|ways to|why|faq|people|board|volunteers"
-    r"|testimonials?|ablauf|étapes|tarifs|équipe|equip[oe]|proceso|requisitos|lost|found (cats|pets)|vermisst|perdus"
-    r"|(recently|already|been|were|^)\W*(adopted|rehomed)|alumni|happy (tails?|end\w*)|success\w*|in memor\w+"
-    r"|news|blog|posts|articles|events|sponsors?|partners?|supporters|team|staff|instagram|vermittelte?"
-    r"|zuhause gefunden|aktuelles|neuigkeiten|sponsoren|adoptée?s|actualités|partenaires)\b|お知らせ|譲渡済"
+NOT_WAITING = re.compile(
+    r"(?i)\b((recently|already|have been|were|^)\W*(adopted|rehomed)|alumni|happy (tails?|end\w*)|success\w*"
+    r"|in (loving )?memor\w+|rainbow bridge|lost (and|&) found|vermittelte|vermisste?|adoptée?s|perdus)\b|譲渡済"
 )
+OTHER_HEADING = re.compile(
+    rf"{NOT_WAITING.pattern}|お知らせ|\b(how (it|to|does|do|you)|process|steps|fees|requirements|ways to|why|faq"
+    r"|people|board|volunteers|team|staff|testimonials?|news|blog|posts|articles|events|sponsors?|partners?|supporters"
+    r"|instagram|ablauf|vermittelt|zuhause gefunden|aktuelles|neuigkeiten|sponsoren"
+    r"|étapes|tarifs|équipe|actualités|partenaires|equip[oe]|proceso|requisitos)\b"
+)
+GREETING = r"(?i)^(?:(?:hi|hello|hola)\W+)?(?:meet|adopt|my name is|i['\u2019]m|soy|je suis|ich bin) "
+# As in "Tom came to us in May".
+OPENING_NAME = r"^([A-ZÀ-Þ][\w'-]+(?: (?:and |& )?[A-ZÀ-Þ][\w'-]+){0,2}) [a-zà-ÿ]"
 # As in "Tom, 2 years", or a name and its facts with only line breaks between them.
 LEADING_NAME = r"(?i)^(.+?)(?: ?[,(|]| [-\u2013] | \d| (?:(?:fe)?male|age|sex|breed|is|ist|est)\b)"
 LABELS = {

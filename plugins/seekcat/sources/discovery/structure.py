@@ -2,18 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from itertools import islice
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup, pager
-from seekcat.sources.discovery import groups, naming, reading, signs
-from seekcat.sources.discovery.groups import Card, Group, overlaps
-from seekcat.sources.discovery.likeness import Look, Survey, likeness, sample
-from seekcat.sources.discovery.reading import Reading
+from seekcat.sources.discovery.candidates import Candidate, ranked
+from seekcat.sources.discovery.groups import overlaps
+from seekcat.sources.discovery.looks import Look, Survey
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -33,39 +31,14 @@ class Proposal(NamedTuple):
     caution: str | None
 
 
-class Candidate:
-    def __init__(self, group: Group, survey: Survey) -> None:
-        self.group, self.cards, self._survey = group, group.cards, survey
-        self.shown = survey.looks(sample(group.cards))
-        self.likeness = likeness(self.shown, survey.topic)
-        self.score = self.likeness**2 * _weight(group, self.shown)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether they are animals beyond much doubt."""
-        shown = [look for look in self.shown if not look.is_apart and not look.of_other_things]
-        described = sum(look.is_sexed and look.kinds_of_fact > 1 for look in shown)
-        called = sum(bool(look.photos) and (look.of_animals or look.is_announced) for look in shown)
-        is_full_list = len(shown) > 1 and self.likeness >= _SURE and called == len(self.shown)
-        return described > 0.6 * len(self.shown) or (is_full_list and self.reading.fit >= 0.8)
-
-    @cached_property
-    def looks(self) -> list[Look]:
-        return self._survey.looks(self.cards)
-
-    @cached_property
-    def reading(self) -> Reading:
-        return reading.read(self.group, self.looks, self._survey.common_words) or Reading({}, None, 0, [], [])
-
-
 def propose(page: Page) -> Proposal | None:
     if page.body.count(b"<") > MAX_TAGS:
         raise ParseError(f"the page has over {MAX_TAGS:,} tags, too many to search for cards. Write selectors")
     soup = markup.soup(page)
-    candidates = sorted(_candidates(Survey(soup, page.url)), key=lambda one: -one.score)
+    candidates = ranked(Survey(soup, page.url))
     if not (best := _best(candidates)):
         return None
-    lists = [_whole(best, candidates)]
+    lists = [_whole(_closest(best, candidates), candidates)]
     while len(lists) < _MOST_LAYOUTS and (another := _another(lists, candidates)):
         lists.append(another)
     first, *others = (one.reading for one in lists)
@@ -84,27 +57,6 @@ def _shows_more(soup: "Tag") -> bool:
     return any(re.fullmatch(r"(?i)2|(load|show) more|mehr laden|もっと見る", wording) for wording in wordings)
 
 
-def _candidates(survey: Survey) -> Iterator[Candidate]:
-    for group in groups.on_page(survey.elements):
-        whole = Candidate(group, survey)
-        shown = list(zip(sample(group.cards), whole.shown, strict=True))
-        likely = [card for card, look in shown if look.photos and look.words]
-        if len(likely) in (0, len(shown)):
-            likely = [card for card, look in shown if look.kinds_of_fact > 1]
-        narrowed = groups.without_strangers(group, likely) if 1 < len(likely) < len(shown) else ()
-        yield from (one for one in (whole, *(Candidate(part, survey) for part in narrowed)) if one.likeness)
-
-
-def _weight(group: Group, shown: list[Look]) -> float:
-    if len(group.cards) == 1:  # Round one card, all else is wrapping.
-        return 1 / math.log2(1 + shown[0].size)
-    # Of a card and its parts, the whole has the most to say. A grid's columns may later hold other things.
-    fullness = math.log1p(fmean(len(look.words) for look in shown)) / 100
-    is_named = bool(signs.ANIMAL.search(group.css) or re.search(r"(?i)(card|item)$", group.css))
-    is_plain = ":has" not in group.css
-    return math.log2(1 + len(group.cards)) * (1 + fullness + 0.001 * (is_named + is_plain) - 0.05 * group.is_run)
-
-
 def _best(candidates: list[Candidate]) -> Candidate | None:
     best, bar = None, 0.0
     for one in [one for one in candidates if one.likeness >= _ENOUGH][:_FINALISTS]:
@@ -114,6 +66,35 @@ def _best(candidates: list[Candidate]) -> Candidate | None:
             if one.likeness * math.sqrt(fit * one.reading.fit) >= _ENOUGH and one.score * fit > bar:
                 best, bar = one, one.score * fit
     return best
+
+
+def _closest(best: Candidate, candidates: list[Candidate]) -> Candidate:
+    rivals = [one for one in candidates if len(one.cards) >= len(best.cards) and one.likeness >= 0.4 * best.likeness]
+    closer = (one for one in rivals[:_FINALISTS] if _divides(one, best) or _is_indexed_by(one, best))
+    return next((one for one in closer if _names_them_all(one, best)), best)
+
+
+def _divides(one: Candidate, best: Candidate) -> bool:
+    """A row of cards says more of animals than one card does, and so may score higher."""
+    pairs = overlaps(best.cards, one.cards)
+    if not len({there for _, there in pairs}) == len(pairs) >= 1.3 * len(best.cards) or one.pictured <= 0.7:
+        return False
+    are_slides = one.reading.selectors.get("name", {}).get("attr")
+    return not are_slides and sum(one.reading.worth) > 0.6 * len(one.cards)
+
+
+def _is_indexed_by(one: Candidate, best: Candidate) -> bool:
+    """A list may come with a row of thumbnails, which have no id."""
+    is_beside = len(one.cards) == len(best.cards) and not overlaps(best.cards, one.cards)
+    return bool(is_beside and best.reading.caution and not one.reading.caution)
+
+
+def _names_them_all(one: Candidate, best: Candidate) -> bool:
+    return (
+        one.reading.fit >= 0.75 * best.reading.fit
+        and len(one.first_names) >= 0.85 * len(one.cards)
+        and len(one.first_names & best.first_names) >= 0.8 * len(best.first_names)
+    )
 
 
 def _whole(best: Candidate, candidates: list[Candidate]) -> Candidate:
@@ -128,7 +109,8 @@ def _whole(best: Candidate, candidates: list[Candidate]) -> Candidate:
             alternatives.setdefault((len(pairs), len(one.cards)), []).append((one, shared))
     for alike in list(alternatives.values())[:_ALTERNATIVES]:
         for one, shared in alike[:2]:
-            if len(one.cards) > most and one.reading.fit >= 0.7 * best.reading.fit:
+            keeps_photos = one.pictured * len(one.cards) >= 0.8 * best.pictured * len(shared)
+            if len(one.cards) > most and keeps_photos and one.reading.fit >= 0.7 * best.reading.fit:
                 worth = sum(
                     worth if place in shared or not worth or _belongs(one.looks[place], worth, best) else -1
                     for place, worth in enumerate(one.reading.worth)
@@ -142,30 +124,35 @@ def _belongs(look: Look, worth: float, best: Candidate) -> bool:
     """Themes build staff and advice like the cats."""
     if look.is_sexed or any(look.grid == known.grid for known in best.shown):
         return True
-    if (
-        worth < 1
-        or not look.photos
-        or (not look.kinds_of_fact and all(known.kinds_of_fact > 1 for known in best.shown))
-    ):
+    lacks_facts = not look.kinds_of_fact and all(known.kinds_of_fact > 1 for known in best.shown)
+    if worth < 1 or not look.photos or lacks_facts:
         return False
     return look.of_animals or look.is_announced or look.heading in ("", *(known.heading for known in best.shown))
 
 
 def _another(lists: list[Candidate], candidates: list[Candidate]) -> Candidate | None:
     """Animals in a second layout. With the list already found, only plain evidence counts."""
-    taken: list[Card] = sorted((card for one in lists for card in one.cards), key=lambda card: card.span.start)
+    taken = sorted((card for one in lists for card in one.cards), key=lambda card: card.span.start)
     apart = [one for one in candidates if not overlaps(taken, one.cards)]
-    known = {thing for one in lists for look in one.looks for thing in look.photos}
-    names = {naming.first_word(name) for one in lists for name in one.reading.names} - {""}
-
-    def is_new(one: Candidate) -> bool:
-        """Pop-ups and "cat of the month" show the same animals again."""
-        if any(look.photos & known for look in one.shown) or one.reading.fit < 0.6 or min(one.reading.worth) < 0:
-            return False
-        if not all(one.reading.names) and len(one.cards) in {len(other.cards) for other in lists}:
-            return False  # The other halves of the same cards.
-        return names.isdisjoint(map(naming.first_word, one.reading.names))
-
-    plain = [one for one in apart if one.is_plain]
-    best = _best([one for one in plain[:_FINALISTS] if is_new(one)])
+    plain = islice(filter(_is_plain, apart), _FINALISTS)
+    best = _best([one for one in plain if all(_adds_to(one, known) for known in lists)])
     return best and _whole(best, apart)
+
+
+def _is_plain(one: Candidate) -> bool:
+    shown = [look for look in one.shown if not look.is_apart and not look.of_other_things]
+    if sum(look.is_sexed and look.kinds_of_fact > 1 for look in shown) > 0.6 * len(one.shown):
+        return True
+    called = sum(bool(look.photos) and (look.of_animals or look.is_announced) for look in shown)
+    return 1 < called == len(one.shown) and one.likeness >= _SURE and one.reading.fit >= 0.8
+
+
+def _adds_to(one: Candidate, known: Candidate) -> bool:
+    """Pop-ups and "cat of the month" show the same animals again."""
+    photos = {photo for look in known.looks for photo in look.photos}
+    if any(look.photos & photos for look in one.shown) or one.reading.fit < 0.6 or min(one.reading.worth) < 0:
+        return False
+    if len(one.cards) == len(known.cards) and not all(one.reading.names):
+        return False  # The other halves of the same cards.
+    openings = (re.findall(r"\w+", name.casefold())[:3] for name in one.reading.names)
+    return fmean(not known.first_names.isdisjoint(opening) for opening in openings) < 0.3
