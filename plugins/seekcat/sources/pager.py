@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -75,7 +75,7 @@ def _is_current(link: etree._Element) -> bool:
 
 
 def _classes(element: etree._Element, levels: int) -> str:
-    return " ".join(one.get("class", "") for one in [element, *element.iterancestors()][:levels])
+    return " ".join(one.get("class", "") for one in (element, *islice(element.iterancestors(), levels - 1)))
 
 
 def _is_other_page(url: str, page: Page) -> bool:

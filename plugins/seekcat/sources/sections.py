@@ -26,8 +26,9 @@ _FORMER_SECTION = re.compile(
     r"(?i)(?<!\S)((section|tab|recently)[-_])?(adopted|alumni|happy[-_]?tails|success[-_]stories|vermittelt|adoptes)"
     r"([-_]?(cats|pets|animals|grid|list|section|gallery))?(?!\S)"
 )
+# In the plural, since a cat may be called Bunny.
 _SPECIES_HEADING = re.compile(
-    r"(?i)\W*(?:(?:our|available|adoptable|adult|meet|the|unsere|nos|les|nuestros) )*(\w+)"
+    r"(?i)\W*(?:(?:our|available|adoptable|adult|meet|the|unsere|nos|les|nuestros) )*(\w+(?:[sx]|en)|hunde|[犬猫])"
     r"(?: (?:available|for adoption|available for adoption|zur vermittlung|à l.adoption|à adopter|en adopción))?\W*"
 )
 

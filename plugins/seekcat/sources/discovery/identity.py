@@ -25,7 +25,8 @@ _IN_PATH = (
     r"^(?:\w+://[^/]+)?([^?#;]+)",
 )
 _BY_PHOTO = (
-    "The cards have no id or link, so the photo's address stands in. An animal whose photo changes is announced again."
+    "The cards have no id or link, so the photo's address stands in. An animal is announced when it has a photo of "
+    "its own, and again if that changes."
 )
 _BY_NAME = (
     "The cards have no id or link, and not all have a photo, so the name stands in. A renamed animal is announced "
