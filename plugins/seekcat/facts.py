@@ -35,7 +35,7 @@ _NEUTERED = re.compile(
 _ADOPTED = re.compile(
     r"(?i)\b(adopted|rehomed|vermittelt|adoptiert|zuhause gefunden|adoptée?s?"
     r"|ado[pt]?tad[oa]s?|adottat[oaie]|geadopteerd|geplaatst|found (a|my|his|her) (\w+ )?home)\b"
-    r"|譲渡済|譲渡決定|里親(さん|様)?決定|譲渡しました|譲渡が決まりました|飼い主(さん|様)?が決まりました"
+    r"|譲渡済|譲渡決定|里親(さん|様)?決定|譲渡しました|譲渡(が決ま|にな)りました|飼い主(さん|様)?が決まりました"
 )
 _RESERVED = re.compile(
     r"(?i)\b(reserved|on[ -]hold|(adoption|application)s?[ -]pending|pending[ -]adoption|pre-?adopted|reserviert"

@@ -55,6 +55,13 @@ PAGES = {
     "two table rows each": "<table>"
     + each('<tr><td colspan=2><b>{name}</b></td></tr><tr><td><img src="{photo}"></td><td>{story}</td></tr>')
     + "</table>",
+    "a row of photos, then a row of names": "<table>"
+    + "".join(
+        f"<tr>{each(cell, numbers=row)}</tr>"
+        for row in (range(4), range(4, 7))
+        for cell in ('<td><img src="{photo}"></td>', "<td><b>{name}</b></td>", "<td>Male, {n} years</td>")
+    )
+    + "</table>",
     "a gallery each": each('<h2>{name}</h2><p>{story}</p><figure><img src="{photo}"><img src="/q{n}.jpg"></figure>'),
     "pop-ups": each('<div class="tile"><a href="#m{n}"><img src="{photo}"></a><h4>{name}</h4></div>')
     + each('<div class="modal" id="m{n}"><h2>{name}</h2><img src="{photo}?big"><p>Female, 2 years</p></div>'),
@@ -99,6 +106,14 @@ def test_the_name_is_the_id_only_where_a_cat_would_otherwise_be_missed():
     assert "the name stands in" in structure.propose(listing(today)).caution
     later = today.replace("<h3>Otto", "<h3>Otto (reserved)")
     assert tuple(cat.id for cat in found(today, later)) == NAMES
+
+
+def test_two_photos_of_one_cat_side_by_side_are_not_two_cats():
+    table = (
+        '<table class="cat"><tr><td><img src="{photo}"></td><td><img src="/q{n}.jpg"></td></tr>'
+        "<tr><td>Name</td><td>{name}</td></tr><tr><td>Sex</td><td>Male</td></tr></table>"
+    )
+    assert tuple(cat.name for cat in found(each(table))) == NAMES
 
 
 def test_a_builders_slot_is_no_id():

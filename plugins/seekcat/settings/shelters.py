@@ -74,6 +74,7 @@ class Places(Section, Generic[Place]):
 
 class Layout(Places[Selector]):
     card: Css
+    by_column: bool = False
     skip: Choices = Field(default_factory=list)
     """The ids of notices that are built like the cards."""
 

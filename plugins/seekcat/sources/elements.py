@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 from copy import copy
-from itertools import takewhile
+from itertools import pairwise, takewhile, zip_longest
 from typing import TYPE_CHECKING
 
 from seekcat.net.client import Page
@@ -72,6 +72,17 @@ def _rank(piece: "PageElement") -> str | None:
 
     heading = isinstance(piece, Tag) and (piece if piece.name in HEADINGS else piece.find(HEADINGS))
     return heading.name if heading else None
+
+
+def columns(table: "Tag") -> list[Run]:
+    """The cells of each animal, where a row holds the photos of several, and another row their names."""
+    rows = [cells for row in table.find_all("tr") if (cells := row.find_all("td", recursive=False))]
+    rows = [cells for cells in rows if len(cells) > 1] or rows  # A title spans the table.
+    pictured = [place for place, cells in enumerate(rows) if any(cell.find("img") for cell in cells)] or [0]
+    # The rows repeat, with the photos as far down each time. A row right under them has more photos of the same.
+    tops = [place - pictured[0] for place in pictured if place - 1 not in pictured]
+    bands = (rows[top:bottom] for top, bottom in pairwise([*tops, len(rows)]))
+    return [[cell for cell in column if cell] for band in bands for column in zip_longest(*band)]
 
 
 def before_next(card: "Tag", cards: Container[int]) -> Run | None:

@@ -10,7 +10,18 @@ from seekcat.settings.shelters import Layout, Selector, Selectors
 from seekcat.sources import badges, markup, pager, sections
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, cut
-from seekcat.sources.elements import Run, as_card, attribute, base_address, before_next, is_blank, photo_of, runs, words
+from seekcat.sources.elements import (
+    Run,
+    as_card,
+    attribute,
+    base_address,
+    before_next,
+    columns,
+    is_blank,
+    photo_of,
+    runs,
+    words,
+)
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -52,7 +63,9 @@ class BySelectors(Source):
 def _cards(soup: "Tag", layout: Layout) -> list[tuple["Tag", Run]]:
     """Each card, with the pieces of the page that it is made of."""
     starts = soup.select(layout.card.removesuffix(AND_WHAT_FOLLOWS))
-    if layout.card.endswith(AND_WHAT_FOLLOWS):
+    if layout.by_column:
+        found = [(as_card(cells), cells) for table in starts for cells in columns(table)]
+    elif layout.card.endswith(AND_WHAT_FOLLOWS):
         found = [(as_card(run), run) for run in runs(starts)]
     else:
         every = set(map(id, starts))

@@ -15,8 +15,7 @@ from seekcat.sources.discovery.reading import Reading
 
 class Candidate:
     def __init__(self, group: Group, survey: Survey) -> None:
-        self._group, self._survey = group, survey
-        self.cards = group.cards
+        self.group, self.cards, self._survey = group, group.cards, survey
         self.shown = survey.looks(sample(group.cards))
         self.likeness = likeness(self.shown, survey.topic)
         self.pictured = fmean(bool(look.photos) for look in self.shown)
@@ -29,7 +28,7 @@ class Candidate:
     @cached_property
     def reading(self) -> Reading:
         """Slow, so it is asked of the likeliest only."""
-        return reading.read(self._group, self.looks, self._survey.common_words) or Reading({}, None, 0, [], [])
+        return reading.read(self.group, self.looks, self._survey.common_words) or Reading({}, None, 0, [], [])
 
     @cached_property
     def first_names(self) -> set[str]:

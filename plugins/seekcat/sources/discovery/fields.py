@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Cards = list["Tag"]
 Parts = dict[str, Cards]
 _AFTER_LABEL = r"(?i)^(?:(?:{})\b\s*[:\uff1a]?\s*)?(.*)"
-_LABELLED = r"(?:^|\s)(?:{})\s*[:\uff1a]\s*(.{{1,60}}?)(?=\s+\S+\s*[:\uff1a]|\s+[|•●]|$)"
+_LABELLED = r"(?:^|[\s(\uff08])(?:{})\s*[:\uff1a]\s*(.{{1,60}}?)(?=\s+\S+\s*[:\uff1a]|\s+[|•●]|\uff09|$)"
 
 
 def selector(css: str | None = None, attr: str | None = None, regex: str | None = None) -> Selector:
@@ -92,7 +92,7 @@ def labelled(fact: str, cards: Cards, parts: Parts) -> Iterator[Selector]:
         if beside and (found := re.match(rf"(?:{label})\b", words(cell))) and len(words(cell)) < 20:
             yield selector(f"{cell.name}:-soup-contains('{found[0]}') + {beside.name}")
     everything = " ".join(map(words, cards))
-    if not (spellings := set(re.findall(rf"(?:^|\s)({label})\s*[:\uff1a]", everything))):
+    if not (spellings := set(re.findall(rf"(?:^|[\s(\uff08])({label})\s*[:\uff1a]", everything))):
         return
     label = "|".join(map(re.escape, sorted(spellings)))  # People will read the settings.
     for css in sorted(parts, key=lambda css: (len(words(parts[css][0])), ":" in css)):

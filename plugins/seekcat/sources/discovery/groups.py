@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from seekcat.sources.discovery import outline, signs
-from seekcat.sources.elements import HEADINGS, as_card, before_next, is_blank, runs, words
+from seekcat.sources.elements import HEADINGS, as_card, before_next, columns, is_blank, runs, words
 from seekcat.sources.selectors import AND_WHAT_FOLLOWS
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ _LARGEST_CARD = 600
 _MOST_DIVIDERS = 20
 _LONGEST_TITLE = 80
 _IN_DIVIDERS = (*zip((*HEADINGS, "strong", "b", "a", "img", "hr")), ("h2", "h3"), ("h3", "h4"))
+_ONLY_LABEL = re.compile(rf"(?:{'|'.join(signs.LABELS.values())})\W*")
 _LABEL = re.compile(r"^(\w{2,20})(?= ?[:\uff1a])")
 # All of today's animals may be of one kind, and tomorrow's of another.
 _ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
@@ -33,6 +34,7 @@ class Card(NamedTuple):
 class Group(NamedTuple):
     css: str
     cards: list[Card]
+    by_column: bool = False
 
     @property
     def is_run(self) -> bool:
@@ -48,6 +50,7 @@ def on_page(elements: list["Tag"]) -> Iterator[Group]:
     for css, found in matches.items():
         if any(sizes[id(one)] for one in found) and (cards := _apart(found, spans)):
             yield Group(css, cards)
+            yield from _by_column(css, cards)
     # Each may copy most of the page, so only the commonest are tried.
     small = {css: found for css, found in matches.items() if all(len(spans[id(one)]) < _LARGEST_CARD for one in found)}
     for css, starts in sorted(_dividers(small), key=lambda one: -len(one[1]))[:_MOST_DIVIDERS]:
@@ -72,6 +75,25 @@ def _apart(found: list["Tag"], spans: dict[int, range]) -> list[Card]:
             return []
         cards.append(Card(as_card(own, one) if own else one, one, span))
     return cards
+
+
+def _by_column(css: str, tables: list[Card]) -> Iterator[Group]:
+    if not all(table.start.name == "table" and not table.start.find("table") for table in tables):
+        return
+    if not any(
+        sum(bool(cell.find("img")) for cell in row.find_all("td")) > 1 for row in tables[0].start.find_all("tr")
+    ):
+        return
+    cards = []
+    for table in tables:
+        found = [card for cells in columns(table.start) if not is_blank(card := as_card(cells))]
+        # Columns cross each other, so each is given a share of its table's span.
+        cards += [Card(card, table.start, table.span[place : place + 1]) for place, card in enumerate(found)]
+    # Otherwise the photos are of one animal, above its facts and their labels.
+    sexed = sum(bool(re.search(signs.SEX, words(card.element))) for card in cards)
+    labelled = any(_ONLY_LABEL.fullmatch(text) for card in cards[:1] for text in card.element.stripped_strings)
+    if cards and (sexed >= 0.8 * len(cards) or not (sexed or labelled)):
+        yield Group(css, cards, by_column=True)
 
 
 def _matches(elements: list["Tag"]) -> dict[str, list["Tag"]]:
@@ -134,7 +156,7 @@ def without_strangers(group: Group, likely: list[Card]) -> Iterator[Group]:
 
     That part is never the photo, or an animal that has none yet would be missed.
     """
-    if group.is_run:
+    if group.is_run or group.by_column:
         return
     contents = [outline.inside(card.element) for card in likely]
     usual = [

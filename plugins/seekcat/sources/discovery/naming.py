@@ -16,7 +16,7 @@ _JAPANESE_SENTENCE = re.compile("。|[一-龥][をにはが].{3}|について|�
 _NO_NAME = re.compile(r"(?i)available|new\W*|.*\.(jpe?g|png|webp)|いぬ|ねこ|犬|猫")
 _BREED = rf"(?:{signs.LABELS['breed']})\b"
 _AFTER_GREETING = rf"(?i)^(?:{signs.GREETING.removeprefix('(?i)^')})?(.+?)[!.]*$"
-_DATE = re.compile(r"20\d\d[年./-]\d|\d[./]20\d\d")
+_DATE = re.compile(r"\d年\d+月|20\d\d[./-]\d|\d[./]20\d\d")
 
 
 def choose(cards: Cards, parts: Parts, common_words: frozenset[str]) -> tuple[float, Selector | None]:
@@ -41,7 +41,7 @@ def _without_greeting(place: Selector, wordings: list[str]) -> tuple[Selector, l
 
 def _places(cards: Cards, parts: Parts) -> Iterator[tuple[float, Selector, list[str]]]:
     for css, elements in parts.items():
-        if elements[0].find(["th", "dt"]):  # A fact with its label.
+        if elements[0].find(["th", "dt"]) or len(elements[0].find_all("td", limit=2)) > 1:  # A fact with its label.
             continue
         first, wordings = elements[0], list(map(words, elements))
         own = " ".join(outline.classes(first)) if "." in css.rpartition(">")[2] else ""

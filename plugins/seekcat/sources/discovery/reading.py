@@ -49,7 +49,9 @@ def read(group: Group, looks: list[Look], common_words: frozenset[str]) -> Readi
     notices = {one for one, verdict in judged if verdict < 0} - {one for one, verdict in judged if verdict >= 0} - {""}
     skip = {"skip": sorted(notices)} if 0 < 2 * len(notices) <= len(everything) else {}
     return Reading(
-        {"card": group.css} | {fact: place.model_dump() for fact, place in places.items() if place} | skip,
+        {"card": group.css, "by_column": group.by_column}
+        | {fact: place.model_dump() for fact, place in places.items() if place}
+        | skip,
         _ONE_CARD if len(cards) == 1 else known.caution,
         fit * (0.9 if known.caution else 1),
         names,

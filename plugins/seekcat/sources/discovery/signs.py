@@ -65,7 +65,7 @@ GREETING = r"(?i)^(?:(?:hi|hello|hola)\W+)?(?:meet|adopt|my name is|i['\u2019]m|
 # As in "Tom came to us in May".
 OPENING_NAME = r"^([A-ZÀ-Þ][\w'-]+(?: (?:and |& )?[A-ZÀ-Þ][\w'-]+){0,2}) [a-zà-ÿ]"
 # As in "Tom, 2 years", or a name and its facts with only line breaks between them.
-LEADING_NAME = r"(?i)^(.+?)(?: ?[,(|]| [-\u2013] | \d| (?:(?:fe)?male|age|sex|breed|is|ist|est)\b)"
+LEADING_NAME = r"(?i)^(.+?)(?: ?[,(|]| [-\u2013] | \d| (?:(?:fe)?male|age|sex|breed|is|ist|est|née?|born|geb)\b)"
 LABELS = {
     "breed": "Breed|Rasse|Race|品種|種別|種類",
     "age": "Age|Alter|Âge|年齢|推定年齢",
@@ -73,7 +73,7 @@ LABELS = {
     "sex": "Sex|Gender|Geschlecht|Sexe|性別",
     "species": "Species|Animal type|Tierart|Art|Espèce",
     "neutered": "Neutered|Spayed/Neutered|Altered|Kastriert|Stérilisée?",
-    "name": "Name|Nom|名前|なまえ|仮名|愛称",
+    "name": "Name|Nom|名前|なまえ|仮名|愛称|センター名",
 }
 CLASSES = {
     "breed": "breed|rasse",

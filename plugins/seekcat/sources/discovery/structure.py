@@ -77,6 +77,8 @@ def _closest(best: Candidate, candidates: list[Candidate]) -> Candidate:
 def _divides(one: Candidate, best: Candidate) -> bool:
     """A row of cards says more of animals than one card does, and so may score higher."""
     pairs = overlaps(best.cards, one.cards)
+    if one.group.by_column and pairs and all(look.is_sexed for look in one.shown):
+        return True
     if not len({there for _, there in pairs}) == len(pairs) >= 1.3 * len(best.cards) or one.pictured <= 0.7:
         return False
     are_slides = one.reading.selectors.get("name", {}).get("attr")
@@ -90,6 +92,8 @@ def _is_indexed_by(one: Candidate, best: Candidate) -> bool:
 
 
 def _names_them_all(one: Candidate, best: Candidate) -> bool:
+    if one.group.by_column:  # A table's title is no animal's name.
+        return sum(one.reading.worth) > len(best.cards)
     return (
         one.reading.fit >= 0.75 * best.reading.fit
         and len(one.first_names) >= 0.85 * len(one.cards)
@@ -143,6 +147,8 @@ def _is_plain(one: Candidate) -> bool:
     shown = [look for look in one.shown if not look.is_apart and not look.of_other_things]
     if sum(look.is_sexed and look.kinds_of_fact > 1 for look in shown) > 0.6 * len(one.shown):
         return True
+    if one.group.is_run:  # Any article has headings and photos.
+        return False
     called = sum(bool(look.photos) and (look.of_animals or look.is_announced) for look in shown)
     return 1 < called == len(one.shown) and one.likeness >= _SURE and one.reading.fit >= 0.8
 
