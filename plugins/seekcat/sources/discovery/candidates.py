@@ -57,4 +57,6 @@ def _weight(group: Group, shown: list[Look]) -> float:
     fullness = math.log1p(fmean(len(look.words) for look in shown)) / 100
     is_named = bool(signs.ANIMAL.search(group.css) or re.search(r"(?i)(card|item)$", group.css))
     is_plain = ":has" not in group.css
-    return math.log2(1 + len(group.cards)) * (1 + fullness + 0.001 * (is_named + is_plain) - 0.05 * group.is_run)
+    # A few cards that state a sex outweigh many that might be anything.
+    size = math.log2(1 + len(group.cards)) * (1 + 0.5 * fmean(look.is_sexed for look in shown))
+    return size * (1 + fullness + 0.001 * (is_named + is_plain) - 0.05 * group.is_run)

@@ -20,6 +20,7 @@ _IN_DIVIDERS = (*zip((*HEADINGS, "strong", "b", "a", "img", "hr")), ("h2", "h3")
 _ONLY_LABEL = re.compile(rf"(?:{'|'.join(signs.LABELS.values())})\W*")
 _LABEL = re.compile(r"^(\w{2,20})(?= ?[:\uff1a])")
 # All of today's animals may be of one kind, and tomorrow's of another.
+_CARD_CLASS = re.compile(r"(?i)card|item|post|entry|tile|teaser|profile|result|box|animal|(?<![a-z])(pet|cat|tier)s?\b")
 _ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
 
 
@@ -104,13 +105,17 @@ def _matches(elements: list["Tag"]) -> dict[str, list["Tag"]]:
             for css in dict.fromkeys(outline.selectors(element)):
                 matches[css].append(element)
     distinct: dict[tuple[int, ...], str] = {}
-    for css in sorted(matches, key=_plainness):
+    for css in sorted(matches, key=lambda css: _plainness(css, matches[css][0])):
         distinct.setdefault(tuple(map(id, matches[css])), css)
     return {css: matches[css] for css in distinct.values()}
 
 
-def _plainness(css: str) -> tuple[bool, int, bool, bool]:
-    return ":" in css, css.count(">"), bool(_ONE_KIND.search(css)), not signs.ANIMAL.search(css)
+def _plainness(css: str, first: "Tag") -> tuple[bool, float, bool, bool]:
+    # One of several classes may be a category or a width that today's cards share. Their list is the safer guide.
+    is_chancy = (
+        "." in (own := css.rpartition(">")[2]) and len(outline.classes(first)) > 1 and not _CARD_CLASS.search(own)
+    )
+    return ":" in css, css.count(">") + 1.5 * is_chancy, bool(_ONE_KIND.search(css)), not signs.ANIMAL.search(css)
 
 
 def _dividers(matches: dict[str, list["Tag"]]) -> Iterator[tuple[str, list["Tag"]]]:

@@ -43,16 +43,17 @@ class Identity(NamedTuple):
 def choose(
     cards: Cards, animals: Cards, parts: Parts, *, link: Selector | None, photo: Selector | None, name: Selector | None
 ) -> Identity | None:
-    """The most lasting id that all the `animals` among the cards have, or else that most cards have."""
+    """The most lasting id that tells all the `animals` among the cards apart, or else that most cards have."""
     linked = sum(bool(value(card, link, "link")) for card in cards) if link else 0
-    partial = None
+    partial, names = None, {value(card, name) for card in animals} if name else set()
     for identity in (
         *map(Identity, chain(_places(cards, parts, link), _anchors(cards, name))),
         *(Identity(place, _BY_PHOTO) for place in _in_photo(cards, parts, photo)),
         *([Identity(name if name.regex else selector(name.css, name.attr, _BEFORE_NOTE), _BY_NAME)] if name else []),
     ):
         if _identifies(cards, identity.selector, 0 if identity.caution else linked):
-            if all(value(card, identity.selector) for card in animals):
+            ids = {value(card, identity.selector) for card in animals}
+            if "" not in ids and len(ids) >= len(names):
                 return identity
             partial = partial or identity
     return partial
@@ -103,7 +104,7 @@ def _places(cards: Cards, parts: Parts, link: Selector | None) -> Iterator[Selec
     yield selector(regex=r"(?i)(?:(?<![a-z])(?:id|nr|no|nummer|ref)\b|#|番号)[\s.:#\uff1a]*([A-Z]{0,4}[-/]?\d[\w/-]+)")
     yield selector(regex=r"\b([A-Z]{1,3}-?\d{5,}(?:-\d+)?)\b")
     scripted = ("onclick", "data-href", "data-url", *(() if link else ("href",)))
-    yield from (selector(css, name, r"(\d{3,})") for css, name in attributes if name in scripted)
+    yield from (selector(css, name, r"\b(\w*\d{3}\w*)") for css, name in attributes if name in scripted)
 
 
 def _identifies(cards: Cards, place: Selector, at_least: int = 0) -> bool:

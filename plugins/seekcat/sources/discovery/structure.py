@@ -41,7 +41,7 @@ def propose(page: Page) -> Proposal | None:
     lists = [_whole(_closest(best, candidates), candidates)]
     while len(lists) < _MOST_LAYOUTS and (another := _another(lists, candidates)):
         lists.append(another)
-    first, *others = (one.reading for one in lists)
+    first, *others = (one.reading for one in sorted(lists, key=lambda one: -len(one.cards)))
     cautions = [
         _UNSURE if best.likeness < _SURE and len(best.cards) > 1 else None,
         first.caution,
@@ -79,7 +79,10 @@ def _divides(one: Candidate, best: Candidate) -> bool:
     pairs = overlaps(best.cards, one.cards)
     if one.group.by_column and pairs and all(look.is_sexed for look in one.shown):
         return True
-    if not len({there for _, there in pairs}) == len(pairs) >= 1.3 * len(best.cards) or one.pictured <= 0.7:
+    if (
+        not len({there for _, there in pairs}) == len(pairs) >= 1.3 * len(best.cards)
+        or one.pictured <= 0.6 * best.pictured
+    ):
         return False
     are_slides = one.reading.selectors.get("name", {}).get("attr")
     return not are_slides and sum(one.reading.worth) > 0.6 * len(one.cards)
