@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from unicodedata import east_asian_width
 
 from seekcat.secrecy import redact
 
@@ -45,10 +46,16 @@ def silenced() -> Iterator[None]:
         log.setLevel(logging.INFO)
 
 
+def _width(text: str) -> int:
+    """A Japanese letter takes two columns."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
 def table(header: Sequence[str], rows: Sequence[Sequence[str | None]], limit: int = 200) -> None:
     cells = [[cell or "-" for cell in row] for row in (header, *rows[:limit])]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    log.info("%s", "".join("\n" + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
+    log.info("%s", "".join("\n" + "  ".join(row).rstrip() for row in padded))
     if len(rows) > limit:
         log.info("and %d more", len(rows) - limit)

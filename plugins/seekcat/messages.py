@@ -23,6 +23,8 @@ class Card(Struct, frozen=True, tag=True, omit_defaults=True):
     quote: str | None = None
     fit: Fit = "unknown"
     gone: bool = False
+    page: str | None = None
+    """The shelter's list, where the animal has no page of its own."""
 
 
 class Edit(Struct, frozen=True, tag=True, omit_defaults=True):

@@ -125,3 +125,15 @@ def test_add_writes_both_layouts_and_checks_read_them(home, site):
     site.pages["/cats"] = listing(PAGES["two layouts"]).body
     assert "also:" in home.cli("add", f"{site.url}/cats", "--name", "Hill", "--yes")
     assert "7 animals" in home.cli("try", "Hill")
+
+
+@pytest.mark.parametrize(("query", "is_linked"), [("", True), ("?token=s3cr3t", False)])
+def test_a_cat_with_no_page_of_its_own_links_to_the_list_unless_that_is_secret(home, site, telegram, query, is_linked):
+    url = f"{site.url}/cats{query}"
+    home.configure(shelters=[{"url": url, "selectors": {"card": ".cat", "id": "h3"}}])
+    for count in (3, 4):
+        site.pages["/cats"] = listing(each(CARD, numbers=range(count))).body
+        home.run()
+    _, sample, new = telegram.messages
+    assert "Otto" in new.text
+    assert sample.links == new.links == [url] * is_linked

@@ -48,8 +48,8 @@ def _card_fields(card: Card) -> dict[str, Any]:
         "note": card.note,
         "quote": card.quote,
         "photo_url": animal.photo_url,
-        "profile_url": animal.profile_url,
-        "link_text": t("View Full Profile"),
+        "profile_url": animal.profile_url or card.page,
+        "link_text": t("View Full Profile" if animal.profile_url else "View the Shelter's List"),
         "animal": animal,
     }
 

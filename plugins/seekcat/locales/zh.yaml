@@ -25,6 +25,7 @@
 "good with dogs": "能否与狗相处"
 "good with children": "能否与儿童相处"
 "View Full Profile": "查看完整资料"
+"View the Shelter's List": "查看收容所名单"
 "🐱 1 new cat: {names}": "🐱 1 只新猫咪：{names}"
 "🐱 {number} new cats: {names}": "🐱 {number} 只新猫咪：{names}"
 "{names} and {number} more": "{names}，另有 {number} 只"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from seekcat.delivery.addressing import AddressBook
 from seekcat.journal import log
 from seekcat.messages import Card
+from seekcat.secrecy import redact
 from seekcat.settings import Subscriber
 from seekcat.steps.profiles import read_profiles
 from seekcat.store import Db, animals, arrivals, outbox, shelters
@@ -23,6 +24,8 @@ def card_topic(animal: str, telling: int) -> str:
 
 def queue_card(db: Db, watch: Watch, topic: str, card: Card, subscribers: Iterable[Subscriber]) -> None:
     """Fits the card to each subscriber's language and filters."""
+    if not card.animal.profile_url:
+        card = replace(card, page=_public_page(watch, card.shelter))
     now, versions = watch.clock.now(), defaultdict(list)
     for subscriber in subscribers:
         versions[subscriber.language, subscriber.wants.verdict(card.animal, card.shelter, now).unstated].append(
@@ -30,6 +33,12 @@ def queue_card(db: Db, watch: Watch, topic: str, card: Card, subscribers: Iterab
         )
     for (language, unstated), readers in versions.items():
         outbox.queue(db, topic, replace(card, language=language, unstated=unstated), readers, now)
+
+
+def _public_page(watch: Watch, label: str) -> str | None:
+    """Not a feed, which people cannot read, nor an address that holds a secret."""
+    pages = [shelter.url for shelter in watch.settings.shelters if shelter.selectors and shelter.label == label]
+    return pages[0] if len(pages) == 1 and redact(pages[0]) == pages[0] else None
 
 
 def queue_arrivals(watch: Watch) -> int:
