@@ -47,13 +47,15 @@ def heads_the_adopted(wording: str) -> bool:
 
 def stated(soup: "Tag", cards: list[Run]) -> list[dict[str, str]]:
     """For each card, the `status` that it has from "Happy tails", and the `species` that it has from "Our dogs"."""
-    said: list[dict[str, str]] = [{"status": "Adopted"} if _in_former_section(run) else {} for run in cards]
+    grids = {id(run[0].parent): run for run in cards}
+    former = {grid for grid, run in grids.items() if _in_former_section(run)}
+    said: list[dict[str, str]] = [{"status": "Adopted"} if id(run[0].parent) in former else {} for run in cards]
     sections = [section for section in list(_sections(soup, cards)) if section.places]
     has_cats = any(facts.species(_species(section.heading)) == "cat" for section in sections)
     for section in sections:
-        species = _species(section.heading)
+        species, is_former = _species(section.heading), heads_the_adopted(words(section.heading))
         for place in section.places:
-            if heads_the_adopted(words(section.heading)):
+            if is_former:
                 said[place]["status"] = "Adopted"
             elif species and (has_cats or not section.is_vague):
                 said[place]["species"] = species
