@@ -34,7 +34,7 @@ _NEUTERED = re.compile(
 )
 _ADOPTED = re.compile(
     r"(?i)\b(adopted|rehomed|vermittelt|adoptiert|zuhause gefunden|adoptée?s?"
-    r"|ado[pt]?tad[oa]s?|adottat[oaie]|geadopteerd|geplaatst|found (a|my|his|her) (\w+ )?home)\b"
+    r"|ado[pt]?tad[oa]s?|adottat[oaie]|geadopteerd|found (a|my|his|her) (\w+ )?home)\b"
     r"|譲渡済|譲渡決定|里親(さん|様)?決定|譲渡しました|譲渡(が決ま|にな)りました|飼い主(さん|様)?が決まりました"
 )
 _RESERVED = re.compile(
@@ -43,7 +43,8 @@ _RESERVED = re.compile(
 )
 # As in "must be adopted with Tom", "wird nur zu zweit vermittelt" and "not reserved".
 _NOT_SO = re.compile(
-    r"(?i)\b(be|not|never|no|nein|get|getting|if|until|together|nicht|wird|werden|nur|zusammen|être|ser|essere|pas|non|ensemble)\b"
+    r"(?i)\b(be|not|never|no|nein|get|getting|if|until|together|nicht|wird|werden|nur|zusammen|être|ser|essere|pas|non|ensemble"
+    r"|junt[oa]s|insieme|samen|niet|worden)\b"
     r"|\badopt\w+ (with|as|avec)\b"
 )
 _COMPANY = {"cats": "cats?", "dogs": "dogs?", "children": "kids|children"}

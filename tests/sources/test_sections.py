@@ -70,3 +70,19 @@ def test_the_users_own_selectors_come_first():
 
 def test_notices_are_skipped_by_their_id():
     assert cats(TOM + REX + FIG, skip="Rex") == ["Tom", "Fig"]
+
+
+@pytest.mark.parametrize(
+    ("label", "listed"),
+    [
+        ("Geplaatst op 3 maart 2026", ["Tom", "Fig"]),
+        ("Adoptados juntos", ["Tom", "Fig"]),
+        ("Adottati insieme", ["Tom", "Fig"]),
+        ("Samen geadopteerd worden", ["Tom", "Fig"]),
+        ("Adoptados", ["Fig"]),
+        ("Adottata", ["Fig"]),
+        ("Geadopteerd", ["Fig"]),
+    ],
+)
+def test_a_posts_date_or_a_pairs_condition_is_no_badge(label, listed):
+    assert cats(TOM.replace("</a>", f"</a><i>{label}</i>") + FIG) == listed
