@@ -6,7 +6,19 @@ from functools import lru_cache
 
 from seekcat.ages import DAY, MONTH, WEEK, YEAR, age_range
 
-__all__ = ["DAY", "adopted", "age_range", "duration", "good_with", "neutered", "reserved", "sex", "species", "yes"]
+__all__ = [
+    "DAY",
+    "KNOWN_SPECIES",
+    "adopted",
+    "age_range",
+    "duration",
+    "good_with",
+    "neutered",
+    "reserved",
+    "sex",
+    "species",
+    "yes",
+]
 
 _UNITS = {"second": 1.0, "minute": 60.0, "hour": 3_600.0, "day": DAY, "week": WEEK, "month": MONTH, "year": YEAR}
 _AMOUNT = re.compile(rf"(?i)(?<![\d.])(\d+(?:\.\d+)?)\s*({'|'.join(_UNITS)})s?\b")
@@ -19,6 +31,7 @@ _SPECIES = {
     "bird": r"\b(birds?|vogel|vögel|oiseaux?)\b",
     "horse": r"\b(horses?|equine|pferde?|cheval)\b",
 }
+KNOWN_SPECIES = tuple(_SPECIES)
 # Alone, N is a neutered male and S a spayed female. "Spayed / Neutered" names no sex.
 _SEXES = {
     "female": r"\b(females?|girl|weiblich|weibchen|kätzin|hündin|femelle|hembra|femmina|fêmea)\b"

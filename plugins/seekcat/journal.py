@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from unicodedata import east_asian_width
 
 from seekcat.secrecy import redact
 
@@ -48,7 +47,11 @@ def silenced() -> Iterator[None]:
 
 def _width(text: str) -> int:
     """A Japanese letter takes two columns."""
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # Most runs do without it.
+
+    return cell_len(text)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str | None]], limit: int = 200) -> None:

@@ -35,8 +35,9 @@ class Batch:
 
 def take_batches(watch: Watch) -> list[Batch]:
     """A card that waits out quiet hours shares the note of one that is due, at no further cost."""
-    due_ids = {entry.id for entries in addressing.due(watch).values() for entry in entries}
-    cards = [(one, entry, entry.content) for one, entry in addressing.waiting(watch) if isinstance(entry.content, Card)]
+    waiting = addressing.waiting(watch)
+    due_ids = {entry.id for entries in addressing.due_among(watch, waiting).values() for entry in entries}
+    cards = [(one, entry, entry.content) for one, entry in waiting if isinstance(entry.content, Card)]
     wanted = {(one.language, one.wishes, card.animal.key) for one, entry, card in cards if entry.id in due_ids}
     due = [(one, entry) for one, entry, card in cards if (one.language, one.wishes, card.animal.key) in wanted]
     with watch.store.writing() as db:

@@ -50,10 +50,14 @@ def waiting(watch: Watch, *, animal: str | None = None) -> list[tuple[Subscriber
 
 
 def due(watch: Watch, *, animal: str | None = None) -> Due:
+    return due_among(watch, waiting(watch, animal=animal))
+
+
+def due_among(watch: Watch, messages: list[tuple[Subscriber, Entry]]) -> Due:
     with watch.store.reading() as db:
         paused = chats.paused(db) if watch.settings.bot else set()
     found = defaultdict(list)
-    for subscriber, entry in waiting(watch, animal=animal):
+    for subscriber, entry in messages:
         recipient = Recipient(subscriber.name, entry.channel, subscriber.addresses[entry.channel])
         is_paused = entry.channel == "telegram" and subscriber.telegram in paused and entry.content.kind not in _DUTIES
         if entry.content.kind in _AT_ANY_HOUR or not (is_paused or subscriber.is_quiet(watch.time_for(subscriber))):

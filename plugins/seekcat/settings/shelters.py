@@ -20,7 +20,7 @@ from seekcat.settings.values import (
     suggest,
 )
 
-_SPECIES = ("any", "cat", "dog", "rabbit", "bird", "horse", "other")
+_SPECIES = ("any", *facts.KNOWN_SPECIES, "other")
 Platform = Literal[
     "petango", "petango_xml", "24petconnect", "shelterluv", "sheltermanager", "shelterbuddy", "rescuegroups", "rss"
 ]

@@ -30,6 +30,10 @@ def attribute(element: "Tag", name: str) -> str:
     return one_line(" ".join(filter(None, element.get_attribute_list(name))))
 
 
+def marks(element: "Tag") -> str:
+    return f"{attribute(element, 'class')} {attribute(element, 'id')}"
+
+
 def photo_of(element: "Tag") -> str:
     for name in filter(element.attrs.__contains__, PHOTO_ATTRIBUTES):
         link = attribute(element, name)

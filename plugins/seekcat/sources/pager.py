@@ -30,11 +30,11 @@ def next_link(page: Page) -> str | None:
         if _says_next(link) or _number(markup.words(link))
         if (url := markup.absolute(base, link.get("href")))
     }
-    if not any(_is_other_page(url, page) for url in links.values()):
+    if not (other_pages := {url for url in links.values() if _is_other_page(url, page)}):
         return None
     for candidates in (_called_next(links), _after_current_number(root, links, page)):
         # A pager may stand above and below the list, but each card's own arrow leads somewhere else.
-        if len(found := {url for url in candidates if _is_other_page(url, page)}) == 1:
+        if len(found := other_pages.intersection(candidates)) == 1:
             return found.pop()
     return None
 
@@ -80,7 +80,7 @@ def _classes(element: etree._Element, levels: int) -> str:
 
 def _is_other_page(url: str, page: Page) -> bool:
     """The next page is this one with a number, which the next article is not."""
-    if url.partition("#")[0] == page.url or markup.host(url) != markup.host(page.url):
+    if url == page.url or markup.host(url) != markup.host(page.url):
         return False
     folder = re.sub(r"[/_-]?(pag[a-z]*|seite)?[/_-]?\d*(\.\w+)?/?$", "", urlsplit(page.url).path, count=1)
     rest = url.partition(urlsplit(url).netloc)[2]

@@ -1,12 +1,11 @@
 """What a page's sections say of the cards in them. In doubt they say nothing: a missed cat is the greater harm."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from seekcat import facts
-from seekcat.sources.elements import HEADINGS, Run, attribute, words
+from seekcat.sources.elements import HEADINGS, Run, marks, words
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -50,8 +49,8 @@ def stated(soup: "Tag", cards: list[Run]) -> list[dict[str, str]]:
     grids = {id(run[0].parent): run for run in cards}
     former = {grid for grid, run in grids.items() if _in_former_section(run)}
     said: list[dict[str, str]] = [{"status": "Adopted"} if id(run[0].parent) in former else {} for run in cards]
-    sections = [section for section in list(_sections(soup, cards)) if section.places]
-    has_cats = any(facts.species(_species(section.heading)) == "cat" for section in sections)
+    sections = [section for section in _sections(soup, cards) if section.places]
+    has_cats = any(_species(section.heading) == "cat" for section in sections)
     for section in sections:
         species, is_former = _species(section.heading), heads_the_adopted(words(section.heading))
         for place in section.places:
@@ -64,20 +63,21 @@ def stated(soup: "Tag", cards: list[Run]) -> list[dict[str, str]]:
 
 def _in_former_section(run: Run) -> bool:
     holders = (holder for holder in run[0].parents if holder.attrs and holder.name not in ("body", "html"))
-    return any(_FORMER_SECTION.search(f"{attribute(one, 'class')} {attribute(one, 'id')}") for one in holders)
+    return any(_FORMER_SECTION.search(marks(one)) for one in holders)
 
 
 def _species(heading: "Tag") -> str | None:
     found = heading.name != "h1" and _SPECIES_HEADING.fullmatch(words(heading))
     species = facts.species(found[1]) if found else None
-    return species if species in ("cat", "dog", "rabbit", "bird", "horse") else None
+    return species if species in facts.KNOWN_SPECIES else None
 
 
-def _sections(soup: "Tag", cards: list[Run]) -> Iterator[_Section]:
+def _sections(soup: "Tag", cards: list[Run]) -> list[_Section]:
     """One ends at any heading but a year's, or with the element that holds its heading and its first card."""
     places = {id(run[0]): place for place, run in enumerate(cards)}
     pieces = {id(piece) for run in cards for piece in run}
     holders = {id(holder) for run in cards for holder in run[0].parents}
+    found: list[_Section] = []
     section = scope = None
     for element in soup.find_all(True):
         if section and id(element) in places:
@@ -90,7 +90,8 @@ def _sections(soup: "Tag", cards: list[Run]) -> Iterator[_Section]:
             is_tab = bool(section and not section.is_vague and not scope and _species(section.heading))
             is_control = element.find("a", href=True) or element.find_parent(["a", "button", "li", "nav", "aside"])
             section, scope = None if is_control else _Section(element, is_tab), None
-            yield from [section] if section else []
+            found += [section] if section else []
         elif section and not scope and id(element) not in holders:
             section.is_vague |= element.name in ("p", "li")
             section = None if element.name in ("a", "img") else section  # It heads a teaser, not these cards.
+    return found

@@ -83,4 +83,4 @@ def _animal(row: dict[str, Any], url: str) -> Animal | None:
 
 def _cat(wording: str) -> str:
     """Species 2 is the cat, whose name is in the shelter's language. Only a name that we know says otherwise."""
-    return wording if facts.species(wording) in ("cat", "dog", "rabbit", "bird", "horse") else "Cat"
+    return wording if facts.species(wording) in facts.KNOWN_SPECIES else "Cat"

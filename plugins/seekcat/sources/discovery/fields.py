@@ -103,5 +103,5 @@ def labelled(fact: str, cards: Cards, parts: Parts) -> Iterator[Selector]:
 
 def _makes_sense(fact: str, wording: str) -> bool:
     if fact == "species":  # A wrong one would hide every cat.
-        return facts.species(wording) in ("cat", "dog", "rabbit", "bird", "horse")
+        return facts.species(wording) in facts.KNOWN_SPECIES
     return bool(facts.sex(wording) or re.search(signs.SEX, wording) if fact == "sex" else wording)

@@ -19,8 +19,8 @@ _LONGEST_TITLE = 80
 _IN_DIVIDERS = (*zip((*HEADINGS, "strong", "b", "a", "img", "hr")), ("h2", "h3"), ("h3", "h4"))
 _ONLY_LABEL = re.compile(rf"(?:{'|'.join(signs.LABELS.values())})\W*")
 _LABEL = re.compile(r"^(\w{2,20})(?= ?[:\uff1a])")
-# All of today's animals may be of one kind, and tomorrow's of another.
 _CARD_CLASS = re.compile(r"(?i)card|item|post|entry|tile|teaser|profile|result|box|animal|(?<![a-z])(pet|cat|tier)s?\b")
+# All of today's animals may be of one kind, and tomorrow's of another.
 _ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
 
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from seekcat.sources import sections
 from seekcat.sources.discovery import outline, signs
 from seekcat.sources.discovery.groups import Card
-from seekcat.sources.elements import attribute, words
+from seekcat.sources.elements import attribute, marks, words
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -63,9 +63,10 @@ class Survey:
 
     def __init__(self, soup: "Tag", url: str) -> None:
         self.elements = soup.find_all(True)
-        self.topic = _topic(soup, url)
+        text = words(soup)
+        self.topic = _topic(soup, text, url)
         self.common_words = frozenset(
-            word for word in re.findall(r"(?<![\w@#./-])\w{3,}(?![\w@/-]|\.\w)", words(soup)) if word.islower()
+            word for word in re.findall(r"(?<![\w@#./-])\w{3,}(?![\w@/-]|\.\w)", text) if word.islower()
         )
         self._headings = outline.headings_above(self.elements)
         # What holds the page's title is no sidebar, whatever it is called.
@@ -84,7 +85,7 @@ def sample(members: list[Member], size: int = 40) -> list[Member]:
     return members if len(members) <= size else members[: size // 2] + members[-size // 2 :]
 
 
-def _topic(soup: "Tag", url: str) -> float:
+def _topic(soup: "Tag", text: str, url: str) -> float:
     """From 0 to 1: how much the page is about animals that wait for a home."""
     path = unquote(urlsplit(url).path)
     titles = " ".join([path.rstrip("/").rpartition("/")[2], *map(words, soup.find_all("h1"))])
@@ -92,7 +93,7 @@ def _topic(soup: "Tag", url: str) -> float:
         return 0
     if signs.ANIMAL.search(" ".join([path, *map(words, soup.find_all(["title", "h1"]))])):
         return 1
-    return min(1, math.sqrt(len(signs.ANIMAL.findall(words(soup))) / 3))
+    return min(1, math.sqrt(len(signs.ANIMAL.findall(text)) / 3))
 
 
 def _look_of(card: Card, heading: "Tag | None", frame: set[int]) -> Look:
@@ -100,10 +101,10 @@ def _look_of(card: Card, heading: "Tag | None", frame: set[int]) -> Look:
     said = words(card.element)
     labels = [text for text in card.element.stripped_strings if len(text) < _LONGEST_LABEL]
     links = frozenset(filter(None, map(outline.link, inside)))
-    marks = " ".join([*map(outline.marks, inside[:6]), *(unquote(re.sub(r"^\w*:?//[^/]*", "", one)) for one in links)])
+    called = " ".join([*map(marks, inside[:6]), *(unquote(re.sub(r"^\w*:?//[^/]*", "", one)) for one in links)])
     around = [card.start, *(parent for parent in card.start.parents if parent.name not in ("body", "html"))]
     stated = [bool(re.search(sign, said)) for sign in (signs.SEX, signs.AGE, signs.BORN, signs.ANIMAL_FACT)]
-    is_dated = any(one.name == "time" for one in inside) or bool(re.search(r"/20\d\d/\d", marks))
+    is_dated = any(one.name == "time" for one in inside) or bool(re.search(r"/20\d\d/\d", called))
     return Look(
         said or " ".join(attribute(one, "alt") for one in inside).strip(),
         frozenset(element.name for element in inside),
@@ -112,16 +113,14 @@ def _look_of(card: Card, heading: "Tag | None", frame: set[int]) -> Look:
         links,
         kinds_of_fact=sum(stated),
         is_sexed=stated[0],
-        of_animals=bool(signs.ANIMAL.search(marks)),
+        of_animals=bool(signs.ANIMAL.search(called)),
         of_people=not stated[0] and any(map(signs.ROLE.search, labels)),
         of_other_things=not stated[0]
-        and bool(is_dated or signs.NOT_ANIMALS.search(marks) or re.search(r"(?i)add to (cart|basket)", said)),
+        and bool(is_dated or signs.NOT_ANIMALS.search(called) or re.search(r"(?i)add to (cart|basket)", said)),
         in_chrome=any(one.name in ("nav", "footer", "aside") for one in around)
-        or (
-            not stated[0] and any(signs.CHROME.search(outline.marks(one)) for one in around[:4] if id(one) not in frame)
-        ),
+        or (not stated[0] and any(signs.CHROME.search(marks(one)) for one in around[:4] if id(one) not in frame)),
         # One of equal rank is the card before.
         heading="" if heading is None or heading.name == card.start.name else words(heading),
         grid="".join(f"{one.name} {attribute(one, 'class') or id(one)}" for one in around[1:2]),
-        kin=frozenset(" ".join(map(outline.marks, around[:2])).split() or [""]),
+        kin=frozenset(" ".join(map(marks, around[:2])).split() or [""]),
     )

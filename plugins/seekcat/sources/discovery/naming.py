@@ -15,7 +15,7 @@ _HOLDS_MORE = re.compile(r"(?i)\d{4}|:|,.*,|\b(fe)?male\b")
 _JAPANESE_SENTENCE = re.compile("。|[一-龥][をにはが].{3}|について|こちら|です|ます")
 _NO_NAME = re.compile(r"(?i)available|new\W*|.*\.(jpe?g|png|webp)|いぬ|ねこ|犬|猫")
 _BREED = rf"(?:{signs.LABELS['breed']})\b"
-_AFTER_GREETING = rf"(?i)^(?:{signs.GREETING.removeprefix('(?i)^')})?(.+?)[!.]*$"
+_AFTER_GREETING = rf"(?i)^(?:{signs.GREETING})?(.+?)[!.]*$"
 _DATE = re.compile(r"\d年\d+月|20\d\d[./-]\d|\d[./]20\d\d")
 
 
@@ -26,14 +26,16 @@ def choose(cards: Cards, parts: Parts, common_words: frozenset[str]) -> tuple[fl
         place, wordings = _without_greeting(found, said)
         fit = sum(as_name(wording, common_words) for wording in wordings) / len(cards)
         fit *= min(1, 0.3 + len(set(wordings)) / len(wordings)) ** 3
-        fit *= 0.75 if prominence < 0.44 else 1  # Any sentence opens with a capital.
+        if place.regex and place.regex.pattern == signs.OPENING_NAME:  # Any sentence opens with a capital.
+            fit *= 0.75
         if fit * prominence > best[0]:
             best = fit * prominence, fit, place
     return best[1:]
 
 
 def _without_greeting(place: Selector, wordings: list[str]) -> tuple[Selector, list[str]]:
-    if place.regex or 2 * sum(bool(re.match(signs.GREETING, wording)) for wording in wordings) <= len(wordings):
+    greeted = sum(bool(re.match(signs.GREETING, wording, re.IGNORECASE)) for wording in wordings)
+    if place.regex or 2 * greeted <= len(wordings):
         return place, wordings
     place = selector(place.css, place.attr, _AFTER_GREETING)
     return place, [cut(wording, place.regex) for wording in wordings]

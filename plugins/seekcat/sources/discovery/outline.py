@@ -39,10 +39,6 @@ def _is_lasting(name: str) -> bool:
     return bool(_NAME.fullmatch(name)) and not _PASSING.search(name)
 
 
-def marks(element: "Tag") -> str:
-    return f"{attribute(element, 'class')} {attribute(element, 'id')}"
-
-
 def names(element: "Tag") -> list[str]:
     return [f"{element.name}.{name}" for name in classes(element)]
 

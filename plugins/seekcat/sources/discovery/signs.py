@@ -61,7 +61,7 @@ OTHER_HEADING = re.compile(
     r"|instagram|ablauf|vermittelt|zuhause gefunden|aktuelles|neuigkeiten|sponsoren"
     r"|étapes|tarifs|équipe|actualités|partenaires|equip[oe]|proceso|requisitos)\b"
 )
-GREETING = r"(?i)^(?:(?:hi|hello|hola)\W+)?(?:meet|adopt|my name is|i['\u2019]m|soy|je suis|ich bin) "
+GREETING = r"(?:(?:hi|hello|hola)\W+)?(?:meet|adopt|my name is|i['\u2019]m|soy|je suis|ich bin) "
 # As in "Tom came to us in May".
 OPENING_NAME = r"^([A-ZÀ-Þ][\w'-]+(?: (?:and |& )?[A-ZÀ-Þ][\w'-]+){0,2}) [a-zà-ÿ]"
 # As in "Tom, 2 years", or a name and its facts with only line breaks between them.
