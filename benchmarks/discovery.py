@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from benchmarks import measuring
+from seekcat.discovery import structure
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup, read_listing
-from seekcat.sources.discovery import structure
 from seekcat.sources.elements import base_address
 
 COLUMNS = "Right animals", "Every name", "Every photo", "Every link"

@@ -13,10 +13,10 @@ from pathlib import Path
 from benchmarks import measuring
 from benchmarks.shelters import Shelters, listing
 from benchmarks.watchers import write_settings
-from seekcat import steps
-from seekcat.clock import Clock
-from seekcat.journal import silenced
-from seekcat.messages import reference
+from seekcat import pipeline
+from seekcat.domain.clock import Clock
+from seekcat.domain.messages import reference
+from seekcat.logs import silenced
 from seekcat.net.client import Client
 from seekcat.settings import Shelter
 from seekcat.sources import read_listing
@@ -120,7 +120,7 @@ def _with_store(shelters):
             ):
                 yield f"page /{path}", milliseconds(partial(airflow.page, path))
         home.configure(subscribers=[HOME | {"digest": "daily"}])
-        yield "a digest", milliseconds(lambda: home.run(only=[steps.digest], after=2 * DAY), 3)
+        yield "a digest", milliseconds(lambda: home.run(only=[pipeline.digest], after=2 * DAY), 3)
 
 
 def _reply(chat, text, sender):
@@ -142,12 +142,12 @@ def history():
                 home.site.serve(page.replace("<body>", f"<body><input value={number}>"))
                 home.clock.moment += 600
                 run = Run(f"scheduled__{datetime.fromtimestamp(home.clock.now(), UTC).isoformat()}")
-                list(steps.run_all(watch, run)) if number % 36 in (10, 35) else steps.fetch(watch, run)
+                list(pipeline.run_all(watch, run)) if number % 36 in (10, 35) else pipeline.fetch(watch, run)
                 if number in (10, 52_559):
                     home.site.requests.clear()
                     quiet = milliseconds(
                         lambda: (
-                            list(steps.run_all(watch, Run(str(time.time()))))
+                            list(pipeline.run_all(watch, Run(str(time.time()))))
                             and home.clock.sleep_until(home.clock.now() + 1)
                         ),
                         21,

@@ -14,12 +14,12 @@ from pathlib import Path
 
 from benchmarks import measuring
 from benchmarks.watchers import write_settings
-from seekcat.agent.batches import Batch, Cat
+from seekcat.agent.batches import Cat, NoteBatch
 from seekcat.agent.meter import Meter
 from seekcat.agent.writer import Writer
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
 from seekcat.errors import ModelError
-from seekcat.project import Project
+from seekcat.settings.project import Project
 from seekcat.watch import Run, Watch
 
 WISHES = {
@@ -34,7 +34,7 @@ def verdict(watch, bio, company):
     animal = Animal("bios", "1", bio["name"], sex=bio["sex"], description=bio["description"])
     try:
         writer = Writer(Meter(watch, Run("notes"), watch.settings.model), lambda _, note: notes.append(note))
-        writer.write(Batch("en", WISHES[company], {"1": Cat(animal)}))
+        writer.write(NoteBatch("en", WISHES[company], {"1": Cat(animal)}))
     except ModelError as error:
         print(error)
     if not notes or notes[0] is None:

@@ -9,9 +9,9 @@ import yaml
 
 from benchmarks import measuring
 from benchmarks.watchers import write_settings
-from seekcat.agent.embeddings import Local
-from seekcat.knowledge.library import Library
-from seekcat.project import Project
+from seekcat.bot.knowledge.embeddings import Local
+from seekcat.bot.knowledge.library import Library
+from seekcat.settings.project import Project
 from seekcat.watch import Watch
 
 

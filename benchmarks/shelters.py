@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from seekcat.demo import cats, pages
+from seekcat.launcher.demo import cats, pages
 from tests.standins.loopback import Standin
 
 KEY = "k" * 50

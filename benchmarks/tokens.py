@@ -18,7 +18,7 @@ from langchain_core.tools import tool
 from tokenizers import Tokenizer
 
 from benchmarks import measuring, shelters
-from seekcat.journal import silenced
+from seekcat.logs import silenced
 from tests.household import Household
 from tests.standins.model import HAIKU, Model
 from tests.standins.shelter import Site, cat_id

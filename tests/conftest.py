@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from seekcat.agent.embeddings import LOCAL_MODEL, MODELS
+from seekcat.bot.knowledge.embeddings import LOCAL_MODEL, MODELS
 from tests.household import Household
 from tests.services import lacking, postgres_server
 from tests.standins.mail import MailServer

@@ -9,10 +9,10 @@ from itertools import count
 import yaml
 from sqlalchemy import text
 
-from seekcat import steps
-from seekcat.clock import SetClock
-from seekcat.credentials import Credentials
-from seekcat.project import Project
+from seekcat import pipeline
+from seekcat.domain.clock import SetClock
+from seekcat.settings.credentials import Credentials
+from seekcat.settings.project import Project
 from seekcat.store.checks import Period
 from seekcat.watch import Run, Watch
 from tests.standins.telegram import TOKEN
@@ -54,7 +54,7 @@ class Household:
         self.clock.moment += after
         self.last_run = run = Run(run_id or f"run-{next(self._runs)}", **options)
         with self.watch() as watch:
-            self.outcomes = [step(watch, run) for step in only] if only else list(steps.run_all(watch, run))
+            self.outcomes = [step(watch, run) for step in only] if only else list(pipeline.run_all(watch, run))
         return [outcome.failure for outcome in self.outcomes if outcome.failure]
 
     def sees(self, animals, **options):

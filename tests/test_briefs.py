@@ -6,9 +6,9 @@ import pypdfium2
 import pytest
 from bs4 import BeautifulSoup
 
-from seekcat.agent.briefing.parts import PART_BYTES, parts_of
 from seekcat.briefs import making, reading, trail
 from seekcat.briefs.order import Order
+from seekcat.briefs.parts import PART_BYTES, parts_of
 from seekcat.briefs.printing import to_pdf
 from seekcat.errors import FetchError
 from seekcat.net.client import Client, Page

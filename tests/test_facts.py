@@ -4,15 +4,15 @@ from math import inf
 
 import pytest
 
-from seekcat import ages, facts
-from seekcat.animals import Animal
+from seekcat.domain import ages, vocabulary
+from seekcat.domain.animals import Animal
 from tests.services import shared
 
 NOW = calendar.timegm((2026, 7, 1, 0, 0, 0))
 
 
 def months(age=None, birthday=None):
-    span = facts.age_range(Animal("test", "1", "Plum", age=age, birthday=birthday), NOW)
+    span = vocabulary.age_range(Animal("test", "1", "Plum", age=age, birthday=birthday), NOW)
     return span and tuple(seconds / ages.MONTH for seconds in span)
 
 
@@ -101,7 +101,7 @@ def test_a_birthday_is_one_day_or_none(wording, day):
     ],
 )
 def test_sex_and_neutering(wording, sex, neutered):
-    assert (facts.sex(wording), facts.neutered(wording)) == (sex, neutered)
+    assert (vocabulary.sex(wording), vocabulary.neutered(wording)) == (sex, neutered)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_sex_and_neutering(wording, sex, neutered):
     ],
 )
 def test_species(wording, species):
-    assert facts.species(wording) == species
+    assert vocabulary.species(wording) == species
 
 
 @pytest.mark.parametrize(
@@ -137,4 +137,4 @@ def test_species(wording, species):
     ],
 )
 def test_statuses(wording, adopted, reserved):
-    assert (facts.adopted(wording), facts.reserved(wording)) == (adopted, reserved)
+    assert (vocabulary.adopted(wording), vocabulary.reserved(wording)) == (adopted, reserved)

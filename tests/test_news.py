@@ -2,7 +2,7 @@
 
 import pytest
 
-from seekcat import steps
+from seekcat import pipeline
 from tests.household import DAY, HOME, HOUR
 from tests.standins.shelter import cat, cat_id
 
@@ -159,8 +159,8 @@ def test_a_cat_that_flickers_before_the_diff_is_not_lost(home, site, telegram):
     home.start_with()
     for listed in (range(5), range(4)):
         site.list(listed)
-        home.run(only=[steps.fetch])
-    home.run(only=[steps.parse, steps.diff, steps.match])
+        home.run(only=[pipeline.fetch])
+    home.run(only=[pipeline.parse, pipeline.diff, pipeline.match])
     assert not telegram.messages
     home.sees(range(5))
     assert telegram.cats() == ids(4)

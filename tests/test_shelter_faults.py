@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from seekcat.demo import pages
+from seekcat.launcher.demo import pages
 from tests.household import HOME, HOUR, MINUTE
 from tests.standins.shelter import KEY, Site, cat, cat_id
 

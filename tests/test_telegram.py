@@ -1,6 +1,6 @@
 import pytest
 
-from seekcat.channels import telegram_api
+from seekcat.delivery.channels import telegram_api
 from tests.household import DAY, HOME, HOUR
 from tests.standins.shelter import Site, cat, cat_id, png
 from tests.standins.telegram import TOKEN, Refusal

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from seekcat import steps
+from seekcat import pipeline
 from seekcat.store.checks import Period
 from tests.household import DAY, HOME, HOUR
 from tests.standins.shelter import cat, cat_id
@@ -48,10 +48,10 @@ def test_a_daily_digest_replaces_the_cards_and_is_sent_once(any_home, telegram):
     any_home.sees([0, 1, 2, 4])
     assert not telegram.messages
 
-    any_home.run(after=3 * DAY + 10 * HOUR, replay=Period(0, 1), only=[steps.digest])
+    any_home.run(after=3 * DAY + 10 * HOUR, replay=Period(0, 1), only=[pipeline.digest])
     assert not telegram.messages
     for _ in range(2):
-        any_home.run(only=[steps.digest])
+        any_home.run(only=[pipeline.digest])
     [message] = telegram.messages
     lines = message.text.splitlines()
     assert lines[0] == "📬 Your daily cat digest"

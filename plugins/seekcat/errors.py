@@ -1,6 +1,6 @@
 """Faults that a person can act on. Their text is shown as it is, with no traceback."""
 
-from seekcat.secrecy import redact
+from seekcat.domain.redaction import redact
 
 
 class SeekcatError(Exception):

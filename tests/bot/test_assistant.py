@@ -5,9 +5,9 @@ import threading
 import pytest
 from fpdf import FPDF
 
-from seekcat.agent.assistant import MOST_MODEL_CALLS, TURNS_KEPT
-from seekcat.agent.embeddings import embedder_for
-from seekcat.knowledge.library import Library
+from seekcat.bot.assistant.conversation import MOST_MODEL_CALLS, TURNS_KEPT
+from seekcat.bot.knowledge.embeddings import embedder_for
+from seekcat.bot.knowledge.library import Library
 from tests.household import HOUR
 from tests.services import eventually
 from tests.standins.model import HAIKU, Fault

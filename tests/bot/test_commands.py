@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from seekcat.animals import Profile
+from seekcat.domain.animals import Profile
 from seekcat.store import animals
 from tests.household import HOME
 from tests.services import eventually

@@ -2,7 +2,7 @@ import json
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
 from tests.services import shared
 
 FAIRFAX, LOUDOUN = "fairfax-dogs-petango-list2", "loudoun-dogs-24petconnect"

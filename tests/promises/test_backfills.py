@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seekcat import steps
+from seekcat import pipeline
 from seekcat.store.checks import Period
 from seekcat.watch import Run
 from tests.household import DAY, HOUR, START, Household
@@ -31,7 +31,7 @@ def live_through_a_week(home, layout):
 def replay(home, slot):
     period = Period(START + slot * 6 * HOUR, START + (slot + 1) * 6 * HOUR)
     with home.watch() as watch:
-        return list(steps.run_all(watch, Run(f"backfill-{slot}", replay=period)))
+        return list(pipeline.run_all(watch, Run(f"backfill-{slot}", replay=period)))
 
 
 @pytest.mark.parametrize("order", ["forwards", "backwards", "ten at a time", "in one run"])

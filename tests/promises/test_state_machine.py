@@ -3,14 +3,14 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from seekcat import steps
+from seekcat import pipeline
 from tests.household import DAY, HOUR, MINUTE, Household
 from tests.promises.oracle import Oracle
 from tests.standins.model import HAIKU, Fault, Model, obedient
 from tests.standins.shelter import cat_id
 from tests.standins.telegram import Refusal
 
-STEPS = [steps.fetch, steps.parse, steps.diff, steps.match, steps.notify]
+STEPS = [pipeline.fetch, pipeline.parse, pipeline.diff, pipeline.match, pipeline.notify]
 SCRIPTS = [
     obedient,
     lambda turn: "Prose.",

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from seekcat import facts
+from seekcat.domain import vocabulary
 from seekcat.errors import SeekcatError
 from seekcat.settings.shelters import Platform
 from seekcat.sources import PLATFORMS
@@ -26,7 +26,9 @@ def test_every_page_is_read_with_names_photos_and_links(platform, site, read):
         (c.id, c.name, site.url + c.photo_url) for c in CATS
     ]
     assert all(animal.id in animal.profile_url for animal in listing.animals)
-    assert all(facts.sex(a.sex) in (None, facts.sex(c.sex)) for a, c in zip(listing.animals, CATS, strict=True))
+    assert all(
+        vocabulary.sex(a.sex) in (None, vocabulary.sex(c.sex)) for a, c in zip(listing.animals, CATS, strict=True)
+    )
     assert not listing.unreadable
 
 

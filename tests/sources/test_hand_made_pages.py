@@ -2,8 +2,8 @@
 
 import pytest
 
+from seekcat.discovery import structure
 from seekcat.net.client import Page
-from seekcat.sources.discovery import structure
 from tests.sources.test_site_builders import NAMES, URL, read
 from tests.standins.platforms import page
 

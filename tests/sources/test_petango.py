@@ -3,7 +3,7 @@ from urllib.parse import quote, urljoin
 
 import pytest
 
-from seekcat.demo import pages
+from seekcat.launcher.demo import pages
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import gist, read_listing

@@ -2,10 +2,10 @@
 
 import pytest
 
+from seekcat.discovery import structure
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import read_listing
-from seekcat.sources.discovery import structure
 from tests.standins.platforms import page
 
 URL = "https://hillside.example/adopt/cats/"

@@ -8,7 +8,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from seekcat.demo import pages
+from seekcat.launcher.demo import pages
 
 RESCUEGROUPS_KEY = "made-up-rescuegroups-key"
 PER_PAGE = 2

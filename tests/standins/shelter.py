@@ -4,7 +4,7 @@ import zlib
 
 from msgspec.structs import replace
 
-from seekcat.demo import cats, pages
+from seekcat.launcher.demo import cats, pages
 from tests.standins.loopback import Standin
 
 KEY = "madeupkey00000000000000000000000000000000000000001"

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 
 import tdjson
 
-from seekcat.clock import Clock
+from seekcat.domain.clock import Clock
 from tests.standins.loopback import Standin
 
 TOKEN = "123456:made-up-token-for-tests"

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from seekcat.animals import Animal
 from seekcat.delivery import addressing
-from seekcat.messages import Card
+from seekcat.domain.animals import Animal
+from seekcat.domain.messages import Card
 from seekcat.store import outbox
 from seekcat.store.outbox import Entry
 from seekcat.watch import Watch
@@ -21,7 +21,7 @@ class Cat:
 
 
 @dataclass
-class Batch:
+class NoteBatch:
     """Cats for the subscribers who share a language and wishes, by the shelter's id."""
 
     language: str
@@ -33,7 +33,7 @@ class Batch:
         return [cat for cat in self.cats.values() if not cat.handled]
 
 
-def take_batches(watch: Watch) -> list[Batch]:
+def take_batches(watch: Watch) -> list[NoteBatch]:
     """A card that waits out quiet hours shares the note of one that is due, at no further cost."""
     waiting = addressing.waiting(watch)
     due_ids = {entry.id for entries in addressing.due_among(watch, waiting).values() for entry in entries}
@@ -50,11 +50,11 @@ def take_batches(watch: Watch) -> list[Batch]:
     return [batch for audience, cats in audiences.items() for batch in _split(*audience, list(cats.values()))]
 
 
-def _split(language: str, wishes: str, cats: list[Cat]) -> list[Batch]:
-    batches: list[Batch] = []
+def _split(language: str, wishes: str, cats: list[Cat]) -> list[NoteBatch]:
+    batches: list[NoteBatch] = []
     for cat in cats:
         # Two platforms can use one id, and the id is all that the model names a cat by.
         if not batches or len(batches[-1].cats) == BATCH_SIZE or cat.animal.id in batches[-1].cats:
-            batches.append(Batch(language, wishes))
+            batches.append(NoteBatch(language, wishes))
         batches[-1].cats[cat.animal.id] = cat
     return batches

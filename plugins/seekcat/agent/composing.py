@@ -1,20 +1,20 @@
 """Offers each batch to the agent, and says why any card stays plain."""
 
-from seekcat.agent.batches import Batch, Cat, take_batches
+from seekcat.agent.batches import Cat, NoteBatch, take_batches
 from seekcat.agent.meter import Meter, OverBudget
 from seekcat.agent.notes import Note
-from seekcat.delivery.courier import Courier
+from seekcat.delivery.sender import Sender
+from seekcat.domain.text import some
 from seekcat.errors import ModelError, SettingsError, StoreError
-from seekcat.journal import log
-from seekcat.store import outbox, troubles
-from seekcat.store.troubles import Subject
+from seekcat.logs import log
+from seekcat.store import incidents, outbox
+from seekcat.store.incidents import Subject
 from seekcat.watch import Run, Watch
-from seekcat.wording import some
 
 _MODEL = Subject("model", "The model")
 
 
-def compose_and_send(watch: Watch, run: Run, courier: Courier) -> str:
+def compose_and_send(watch: Watch, run: Run, sender: Sender) -> str:
     """Returns what it cost, in words."""
     batches, model = take_batches(watch), watch.settings.model
     if not batches or model is None:
@@ -22,7 +22,7 @@ def compose_and_send(watch: Watch, run: Run, courier: Courier) -> str:
         return "No model call: 0 tokens."
     meter, stopped, fault = Meter(watch, run, model), None, None
     try:
-        _offer(batches, meter, courier)
+        _offer(batches, meter, sender)
     except OverBudget as error:
         stopped = str(error)
     except (ModelError, SettingsError) as error:
@@ -36,14 +36,14 @@ def compose_and_send(watch: Watch, run: Run, courier: Courier) -> str:
 
     with watch.store.writing() as db:
         if any(cat.handled for batch in batches for cat in batch.cats.values()):
-            troubles.recover(db, _MODEL)
+            incidents.recover(db, _MODEL)
         elif fault or not stopped:
             cause = fault or "It answers, but does not call its tool properly. Try `seekcat doctor`."
-            troubles.fail(db, _MODEL, f"{cause}\nCards still go out, without a note.")
+            incidents.fail(db, _MODEL, f"{cause}\nCards still go out, without a note.")
     return meter.report()
 
 
-def _offer(batches: list[Batch], meter: Meter, courier: Courier) -> None:
+def _offer(batches: list[NoteBatch], meter: Meter, sender: Sender) -> None:
     meter.check_budget()
     try:
         from seekcat.agent.writer import Writer
@@ -54,13 +54,13 @@ def _offer(batches: list[Batch], meter: Meter, courier: Courier) -> None:
         if note:
             with meter.watch.store.writing() as db:
                 outbox.set_note(db, cat.entries, *note)
-        courier.deliver_cards(cat.animal.key, {entry.id for entry in cat.entries})
+        sender.deliver_cards(cat.animal.key, {entry.id for entry in cat.entries})
 
     writer = Writer(meter, send)
     for batch in batches:
         writer.write(batch)
 
 
-def _explain(batches: list[Batch], reason: str) -> None:
+def _explain(batches: list[NoteBatch], reason: str) -> None:
     if names := [cat.animal.name for batch in batches for cat in batch.left]:
         log.info("Plain cards for %s. %s", some(names), reason)

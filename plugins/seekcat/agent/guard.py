@@ -16,7 +16,7 @@ from langchain_core.messages.utils import count_tokens_approximately
 from seekcat.agent import models
 from seekcat.agent.meter import Meter
 from seekcat.errors import ModelError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.settings import ModelChoice
 
 Handler = Callable[[ModelRequest[Any]], ModelResponse[Any]]

@@ -1,11 +1,11 @@
 """Keeps a run's model calls within the deadline and the day's token budget, and prices them."""
 
+from seekcat.domain.text import count
 from seekcat.errors import ModelError
 from seekcat.settings import Model, ModelChoice
 from seekcat.store import usage
 from seekcat.store.usage import Call
 from seekcat.watch import Run, Watch
-from seekcat.wording import count
 
 # US dollars per million tokens, in and out, on Bedrock's global profiles. Regional ones cost a tenth more.
 _PRICES = {"claude-haiku-4-5": (1.0, 5.0), "claude-haiku-5-5": (0.1, 0.5)}

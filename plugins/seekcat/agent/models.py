@@ -8,11 +8,11 @@ from typing import Any
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
 
-from seekcat.credentials import Credentials
+from seekcat.domain.redaction import conceal
+from seekcat.domain.text import clip, one_line
 from seekcat.errors import ModelError
-from seekcat.secrecy import conceal
 from seekcat.settings import ModelChoice
-from seekcat.wording import clip, one_line
+from seekcat.settings.credentials import Credentials
 
 logging.getLogger("langchain_aws").setLevel(logging.CRITICAL)  # It logs a traceback for what `explain` words.
 

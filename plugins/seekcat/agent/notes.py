@@ -4,8 +4,8 @@ import html
 import re
 from typing import NamedTuple
 
-from seekcat.messages import Fit
-from seekcat.wording import clip, one_line
+from seekcat.domain.messages import Fit
+from seekcat.domain.text import clip, one_line
 
 MAX_LENGTH, MAX_QUOTE = 300, 120
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')

@@ -7,11 +7,11 @@ import yaml
 from langchain_core.messages import BaseMessage
 from langchain_core.prompts import ChatPromptTemplate
 
-from seekcat.agent.batches import Batch
-from seekcat.animals import Animal
+from seekcat.agent.batches import NoteBatch
+from seekcat.domain.animals import Animal
+from seekcat.domain.redaction import redact
+from seekcat.domain.text import clip
 from seekcat.errors import SettingsError
-from seekcat.secrecy import redact
-from seekcat.wording import clip
 
 # Whether a cat suits a home is often told last, so wishes get more of the text.
 SHORT_DESCRIPTION, LONG_DESCRIPTION = 500, 2_000
@@ -19,7 +19,7 @@ _FACTS = ("name", "sex", "breed", "age", "birthday", "color", "fee", "reserved")
 _TAGS = ("good_with_cats", "good_with_dogs", "good_with_children")
 
 
-def messages_for(batch: Batch, path: Path) -> list[BaseMessage]:
+def messages_for(batch: NoteBatch, path: Path) -> list[BaseMessage]:
     cats = "\n".join(
         describe(cat.animal, LONG_DESCRIPTION if batch.wishes else SHORT_DESCRIPTION) for cat in batch.cats.values()
     )

@@ -10,13 +10,13 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool, ToolException, tool
 from pydantic import BeforeValidator
 
-from seekcat import journal
+from seekcat import logs
 from seekcat.agent import notes, prompt
-from seekcat.agent.batches import Batch, Cat
+from seekcat.agent.batches import Cat, NoteBatch
 from seekcat.agent.guard import Guard, Handler
 from seekcat.agent.meter import Meter
-from seekcat.messages import Fit
-from seekcat.wording import clip, count
+from seekcat.domain.messages import Fit
+from seekcat.domain.text import clip, count
 
 MOST_CALLS = 2
 Send = Callable[[Cat, notes.Note | None], None]
@@ -28,7 +28,7 @@ class Writer:
         self._guard = Guard(meter)
         self._send = send
 
-    def write(self, batch: Batch) -> None:
+    def write(self, batch: NoteBatch) -> None:
         messages = prompt.messages_for(batch, self._prompt_file)
 
         @before_model(can_jump_to=["end"])
@@ -40,7 +40,7 @@ class Writer:
             self._guard.model, [self._tool(batch)], middleware=[stop_when_done, _best_fits_first, self._guard]
         )
         shown = "\n".join(f"[{message.type}]\n{message.text}" for message in messages)
-        journal.fold(f"Prompt for {count(len(batch.cats), 'cat')}", shown)
+        logs.fold(f"Prompt for {count(len(batch.cats), 'cat')}", shown)
         start: Any = {"messages": messages}
         # One tool at a time, so that the cards go out in order.
         for step in agent.stream(start, {"max_concurrency": 1}, stream_mode="updates"):
@@ -48,7 +48,7 @@ class Writer:
                 for message in (update or {}).get("messages", []):
                     _log_step(message)
 
-    def _tool(self, batch: Batch) -> BaseTool:
+    def _tool(self, batch: NoteBatch) -> BaseTool:
         @tool
         def send_card(
             cat_id: Annotated[str, BeforeValidator(str)], note: str, quote: str = "", fit: Fit = "unknown"
@@ -63,7 +63,7 @@ class Writer:
             cat.handled = True
             checked = notes.checked(text, quote, fit, f"{cat.animal.name} {cat.animal.description or ''}")
             if checked is None:
-                journal.log.info("Plain card for %s. The note's quote is not in the description.", cat.animal.name)
+                logs.log.info("Plain card for %s. The note's quote is not in the description.", cat.animal.name)
             self._send(cat, checked)
             return "Done."
 
@@ -81,9 +81,9 @@ def _best_fits_first(request: ModelRequest[Any], handler: Handler) -> ModelRespo
 
 def _log_step(message: BaseMessage) -> None:
     if isinstance(message, ToolMessage):
-        journal.fold(f"Tool result: {clip(message.text.partition('.')[0], 60)}", clip(message.text, 1_000))
+        logs.fold(f"Tool result: {clip(message.text.partition('.')[0], 60)}", clip(message.text, 1_000))
     elif isinstance(message, AIMessage):
         calls = [*message.tool_calls, *message.invalid_tool_calls]
         lines = [f"{call['name']}({json.dumps(call['args'], ensure_ascii=False)})" for call in calls]
         text = "\n".join(clip(line, 1_000) for line in (message.text, *lines) if line)
-        journal.fold(f"Model reply: {count(len(calls), 'tool call')}", text)
+        logs.fold(f"Model reply: {count(len(calls), 'tool call')}", text)

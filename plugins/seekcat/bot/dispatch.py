@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-from seekcat import roster
-from seekcat.agent.listener import Listener
 from seekcat.bot import commands, handover
-from seekcat.bot.answers import Desk
-from seekcat.bot.visit import Json, Reply, Visit, chat_of, message_in, text_to
-from seekcat.facts import DAY
-from seekcat.messages import reference
+from seekcat.bot.assistant import Assistant
+from seekcat.bot.assistant.listener import Listener
+from seekcat.bot.context import ChatContext, Json, Reply, chat_of, message_in, text_to
+from seekcat.domain.messages import reference
+from seekcat.domain.text import one_line
+from seekcat.domain.vocabulary import DAY
 from seekcat.settings import Subscriber
 from seekcat.store import Db, conversations, outbox, routes
-from seekcat.watch import Watch
-from seekcat.wording import one_line
+from seekcat.watch import Watch, roster
 
 Effect = Callable[[Db], list[Reply]]
 
@@ -30,41 +29,41 @@ def subscriber_in(watch: Watch, chat: str) -> Subscriber | None:
     )
 
 
-def prepare(desk: Desk, update: Json, on_thinking: Callable[[Reply], None]) -> Effect:
+def prepare(desk: Assistant, update: Json, on_thinking: Callable[[Reply], None]) -> Effect:
     """Does the slow part, outside any transaction."""
     watch, chat = desk.watch, str(chat_of(update))
     if (subscriber := subscriber_in(watch, chat)) is None:
         return lambda db: _refuse(db, watch, chat)
-    visit, text = Visit(watch, subscriber, update), message_in(update).get("text", "").strip()
-    if visit.tap:
-        action, _, argument = visit.tap.get("data", "").partition(":")
+    context, text = ChatContext(watch, subscriber, update), message_in(update).get("text", "").strip()
+    if context.tap:
+        action, _, argument = context.tap.get("data", "").partition(":")
         return lambda db: (
-            commands.TAPPED[action](db, visit, argument) if action in commands.TAPPED else visit.acknowledge()
+            commands.TAPPED[action](db, context, argument) if action in commands.TAPPED else context.acknowledge()
         )
     if text.startswith("/"):
         name, _, argument = one_line(text[1:]).partition(" ")
-        return lambda db: commands.TYPED.get(name.partition("@")[0].lower(), commands.help_)(db, visit, argument)
+        return lambda db: commands.TYPED.get(name.partition("@")[0].lower(), commands.help_)(db, context, argument)
     if not text:  # A sticker, a photo, somebody joining.
         return lambda db: []
-    return _free_text(desk, visit, text, on_thinking)
+    return _free_text(desk, context, text, on_thinking)
 
 
-def _free_text(desk: Desk, visit: Visit, text: str, on_thinking: Callable[[Reply], None]) -> Effect:
-    watch, quoted = desk.watch, visit.message.get("reply_to_message", {}).get("message_id")
+def _free_text(desk: Assistant, context: ChatContext, text: str, on_thinking: Callable[[Reply], None]) -> Effect:
+    watch, quoted = desk.watch, context.message.get("reply_to_message", {}).get("message_id")
     with watch.store.reading() as db:
-        topic, animal = outbox.sent_as(db, f"{visit.chat}:{quoted}")
+        topic, animal = outbox.sent_as(db, f"{context.chat}:{quoted}")
         about = roster.find(db, watch, reference(animal)) if animal else None
     if topic.startswith("handover:"):
-        return lambda db: handover.reply(db, visit, f"{topic.partition(':')[2]} {text}")
-    on_thinking({"method": "sendChatAction", "chat_id": visit.chat, "action": "typing"})
-    answer = desk.answer(visit.person, visit.t, text, about, Listener())
+        return lambda db: handover.reply(db, context, f"{topic.partition(':')[2]} {text}")
+    on_thinking({"method": "sendChatAction", "chat_id": context.chat, "action": "typing"})
+    answer = desk.answer(context.person, context.t, text, about, Listener())
 
     def record(db: Db) -> list[Reply]:
         if answer.checkpoint:
-            conversations.save(db, visit.person, answer.checkpoint)
+            conversations.save(db, context.person, answer.checkpoint)
         if answer.handed_over:
-            handover.pass_on(db, watch, visit.person, visit.subscriber.name, visit.address, answer.handed_over)
-        return [visit.say(answer.text)]
+            handover.pass_on(db, watch, context.person, context.subscriber.name, context.address, answer.handed_over)
+        return [context.say(answer.text)]
 
     return record
 

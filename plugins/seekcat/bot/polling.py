@@ -9,17 +9,17 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from seekcat.bot import commands, dispatch
-from seekcat.bot.answers import Desk
-from seekcat.bot.visit import Json, Reply, chat_of, text_to
-from seekcat.channels.base import Moved, SendError, SlowDown, WrongForm
-from seekcat.channels.telegram_api import BotApi
-from seekcat.delivery.courier import Courier
+from seekcat.bot.assistant import Assistant
+from seekcat.bot.context import Json, Reply, chat_of, text_to
+from seekcat.delivery.channels.base import Moved, SendError, SlowDown, WrongForm
+from seekcat.delivery.channels.telegram_api import BotApi
+from seekcat.delivery.sender import Sender
+from seekcat.domain.text import count
 from seekcat.errors import SeekcatError, SettingsError, StoreError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.settings import load_settings
 from seekcat.store import inbox
 from seekcat.watch import Run, Watch
-from seekcat.wording import count
 
 POLL_SECONDS = 25
 PAUSE_AFTER_FAULT = 5
@@ -55,7 +55,7 @@ class Bot:
     def _open_desk(self, watch: Watch) -> None:
         log.info("Serving %s.", count(len(watch.subscribers), "subscriber"))
         watch.register_shelters()  # Now, and not inside a command's transaction.
-        self._desk = Desk(watch)
+        self._desk = Assistant(watch)
         threading.Thread(target=self._desk.library.refresh, daemon=True).start()
 
     def _poll(self, offset: int) -> int:
@@ -99,8 +99,8 @@ class Bot:
                     self._send(reply)
                     with watch.store.writing() as db:
                         inbox.set_replies(db, item.id, replies[done:])
-            with closing(Courier(watch, Run("bot"))) as courier:
-                courier.deliver(only="handover")
+            with closing(Sender(watch, Run("bot"))) as sender:
+                sender.deliver(only="handover")
         except SeekcatError as error:
             log.warning("%s", error)
 

@@ -13,10 +13,10 @@ from markupsafe import Markup
 from seekcat.briefs.order import Order
 from seekcat.briefs.reading import site_of
 from seekcat.briefs.summaries import Draft
-from seekcat.channels.layout import Layout
-from seekcat.secrecy import redact
+from seekcat.delivery.rendering import Renderer
+from seekcat.domain.redaction import redact
+from seekcat.domain.text import count, some
 from seekcat.watch import Watch
-from seekcat.wording import count, some
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").disable(["image", "code"])
 _EMPTY_HEAD = re.compile(r"<thead>\n<tr>\n(?:<th></th>\n)+</tr>\n</thead>")
@@ -47,7 +47,7 @@ def lay_out(watch: Watch, order: Order, draft: Draft) -> str:
         "unread": [{"url": redact(url), "cause": cause} for url, cause in unread.items()],
         "by_model": by_model,
     }
-    return Layout(watch.project).render_file(watch.project.template("brief.html.j2"), values)
+    return Renderer(watch.project).render_file(watch.project.template("brief.html.j2"), values)
 
 
 def links_in(text: str) -> list[str]:

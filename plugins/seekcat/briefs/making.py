@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from seekcat.agent.briefing.chain import brief_chain
-from seekcat.agent.briefing.editor import Editor
 from seekcat.briefs import layout
+from seekcat.briefs.chain import brief_chain
+from seekcat.briefs.editor import Editor
 from seekcat.briefs.order import Order
 from seekcat.briefs.printing import to_pdf
-from seekcat.briefs.reading import Reading, read
+from seekcat.briefs.reading import PageText, read
 from seekcat.briefs.summaries import Draft, PageSummary, Summary
 from seekcat.briefs.trail import Trail
+from seekcat.domain.text import count
 from seekcat.errors import FetchError, ModelError, ParseError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.net.client import Client, Pace
 from seekcat.watch import Run, Watch
-from seekcat.wording import count
 
 
 @dataclass(frozen=True)
@@ -96,5 +96,5 @@ class Maker:
         return Brief(to_pdf(markup), len(draft.pages), draft.failures)
 
 
-def _page_summary(page: Reading, written: str | None) -> PageSummary:
+def _page_summary(page: PageText, written: str | None) -> PageSummary:
     return PageSummary(page.url, page.title, written or page.text, bool(written), layout.links_in(page.text))

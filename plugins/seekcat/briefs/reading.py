@@ -8,12 +8,12 @@ from urllib.parse import urldefrag, urlsplit
 
 from lxml import etree
 
+from seekcat.domain.redaction import redact
+from seekcat.domain.text import clip, one_line
 from seekcat.errors import ParseError
 from seekcat.net.browser import render
 from seekcat.net.client import Client, Page
-from seekcat.secrecy import redact
 from seekcat.sources import markup
-from seekcat.wording import clip, one_line
 
 with warnings.catch_warnings(action="ignore"):  # Of SOCKS, for a downloader that we never use.
     import trafilatura
@@ -29,7 +29,7 @@ _HEADLESS_TABLE = re.compile(r"(?:\A|(?<=\n\n))\|.*\| *\n(?!\|-)")
 
 
 @dataclass(frozen=True)
-class Reading:
+class PageText:
     url: str
     title: str
     text: str
@@ -40,14 +40,14 @@ class Reading:
     """Labels by address."""
 
 
-def read(client: Client, url: str) -> Reading:
+def read(client: Client, url: str) -> PageText:
     return extract(render(client, url))
 
 
-def extract(page: Page) -> Reading:
+def extract(page: Page) -> PageText:
     kind = page.content_type.partition(";")[0].strip().lower()
     if kind == "text/plain":
-        reading = Reading(page.url, redact(page.url), _literal(redact(markup.text_of(page))), "", {})
+        reading = PageText(page.url, redact(page.url), _literal(redact(markup.text_of(page))), "", {})
     elif "html" in kind:
         reading = _from_html(page)
     else:
@@ -65,7 +65,7 @@ def site_of(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
-def _from_html(page: Page) -> Reading:
+def _from_html(page: Page) -> PageText:
     root = markup.tree(page)
     etree.strip_elements(root, "script", "style", "svg", with_tail=False)
     text = _main_text(page, at_least=1)
@@ -74,7 +74,9 @@ def _from_html(page: Page) -> Reading:
         text = more
     heading = one_line(root.findtext(".//title") or "") or _words(root.find(".//h1"))
     footer = " ".join(filter(_TIME_OF_DAY.search, map(_words, root.iterfind("body//footer"))))
-    return Reading(page.url, clip(redact(heading or page.url), 150), text, _literal(redact(footer)), _links(page, root))
+    return PageText(
+        page.url, clip(redact(heading or page.url), 150), text, _literal(redact(footer)), _links(page, root)
+    )
 
 
 def _main_text(page: Page, at_least: int) -> str:

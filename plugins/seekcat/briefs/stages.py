@@ -7,10 +7,10 @@ import msgspec
 from seekcat.briefs.making import Maker
 from seekcat.briefs.order import Order
 from seekcat.briefs.summaries import Summary
-from seekcat.facts import DAY
+from seekcat.domain.text import count
+from seekcat.domain.vocabulary import DAY
 from seekcat.store import briefs
 from seekcat.watch import Outcome, Run, Watch
-from seekcat.wording import count
 
 KEPT_FOR = 90 * DAY
 

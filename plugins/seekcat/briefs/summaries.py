@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from seekcat.agent.briefing.report import Report
+from seekcat.briefs.report import Report
 
 
 class PageSummary(Struct, frozen=True):

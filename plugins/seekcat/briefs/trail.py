@@ -3,13 +3,13 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from seekcat.briefs.reading import Reading, read, site_of
+from seekcat.briefs.reading import PageText, read, site_of
+from seekcat.domain.redaction import redact
+from seekcat.domain.text import clip
 from seekcat.errors import FetchError, ParseError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.net.client import Client
-from seekcat.net.robots import Visitor
-from seekcat.secrecy import redact
-from seekcat.wording import clip
+from seekcat.net.robots import RobotsPolicy
 
 MAX_LINKS = 4
 """Tried for each address."""
@@ -23,12 +23,12 @@ _USUAL = (
 
 
 class Trail:
-    def __init__(self, client: Client, first: Reading, focus: str, taken: set[str]) -> None:
+    def __init__(self, client: Client, first: PageText, focus: str, taken: set[str]) -> None:
         """`taken` holds the addresses that the brief reads anyway, and grows."""
         self.pages = [first]
         self.unread: dict[str, str] = {}
         """Causes by address."""
-        self._client, self._visitor, self._taken = client, Visitor(client), taken
+        self._client, self._visitor, self._taken = client, RobotsPolicy(client), taken
         self._wanted = re.compile("|".join([_USUAL, *map(re.escape, re.findall(r"\w{4,}", focus))]), re.IGNORECASE)
         self._offered: list[str] = []
         self._tried = self._bytes = 0
@@ -43,7 +43,7 @@ class Trail:
             if self._is_promising(first, url) and url not in self._taken and not self.is_over():
                 self._follow(url)
 
-    def view(self, page: Reading) -> str:
+    def view(self, page: PageText) -> str:
         """For the agent. It answers with a link's number, so it can name no address of its own."""
         fresh = [url for url in page.links if url not in self._taken and url not in self._offered]
         fresh = sorted(fresh, key=lambda url: not self._is_promising(page, url))[:_LINKS_OFFERED]
@@ -60,10 +60,10 @@ class Trail:
         page = self._follow(url)
         return self.view(page) if page else f"Not read: {self.unread[url]}"
 
-    def _is_promising(self, page: Reading, url: str) -> bool:
+    def _is_promising(self, page: PageText, url: str) -> bool:
         return bool(self._wanted.search(f"{page.links[url]} {unquote(urlsplit(url).path)}"))
 
-    def _follow(self, url: str) -> Reading | None:
+    def _follow(self, url: str) -> PageText | None:
         log.info("  Following %s", url)
         self._tried += 1
         self._taken.add(url)

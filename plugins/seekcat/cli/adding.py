@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from seekcat.journal import log
-from seekcat.project import Project
+from seekcat.logs import log
+from seekcat.settings.project import Project
 
 
 def add(

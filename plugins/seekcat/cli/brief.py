@@ -26,7 +26,7 @@ def brief(
     if base_url and not model:
         raise SettingsError("--base-url goes with --model. Add that, or set model.base_url in the settings.")
     from seekcat.briefs.order import Order
-    from seekcat.cli.briefing import write_brief
+    from seekcat.briefs.standalone import write_brief
     from seekcat.settings import validate
 
     given = {"urls": urls, "focus": focus, "language": language, "follow": follow, "quick": quick}

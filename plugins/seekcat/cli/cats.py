@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from seekcat import facts, journal, roster
-from seekcat.animals import Animal
+from seekcat import logs
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
+from seekcat.domain.text import clip, count
 from seekcat.errors import SettingsError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.settings import Subscriber
 from seekcat.settings.values import suggest
-from seekcat.watch import Run, Watch
-from seekcat.wording import clip, count
+from seekcat.watch import Run, Watch, roster
 
 Row = dict[str, Any]
 
@@ -41,7 +42,7 @@ def rows(watch: Watch, choice: Choice) -> Iterator[Row]:
     only = next(iter(shelters)) if len(shelters) == 1 else None
     with watch.store.reading() as db:
         for one in roster.browse(db, watch, "any" if choice.include_gone else "listed", choice.words, only):
-            if one.shelter_id not in shelters or choice.sex not in (None, facts.sex(one.animal.sex)):
+            if one.shelter_id not in shelters or choice.sex not in (None, vocabulary.sex(one.animal.sex)):
                 continue
             shelter, since = shelters[one.shelter_id].label, watch.settings.local_time(one.since)
             row = asdict(one.animal) | {
@@ -82,7 +83,7 @@ def print_table(found: Iterator[Row], choice: Choice) -> None:
     header = ["Id", "Name", "Sex", "Age", "Breed", "Shelter", "Since"] + (
         [f"For {choice.subscriber}"] if choice.subscriber else []
     )
-    journal.table(header, [_cells(row)[: len(header)] for row in listed], limit=len(listed))
+    logs.table(header, [_cells(row)[: len(header)] for row in listed], limit=len(listed))
     matching = f", of which {sum(row['matches'] for row in listed)} match" if choice.subscriber else ""
     log.info("%s%s.", count(len(listed), "cat"), matching)
 

@@ -11,10 +11,10 @@ from typer import Argument, Option
 from seekcat.cli import terminal
 from seekcat.cli.adding import add
 from seekcat.cli.brief import brief
+from seekcat.domain.text import count
 from seekcat.errors import SettingsError
-from seekcat.journal import log
-from seekcat.project import Project
-from seekcat.wording import count
+from seekcat.logs import log
+from seekcat.settings.project import Project
 
 if TYPE_CHECKING:
     from seekcat.watch import Watch
@@ -87,7 +87,8 @@ def run(
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show the agent's prompts and replies.")] = False,
 ) -> None:
     """Check every shelter now, without Airflow. Exits with 0 only if nothing failed."""
-    from seekcat import preview, steps
+    from seekcat import pipeline
+    from seekcat.pipeline import preview
     from seekcat.watch import Run
 
     if since and not dry_run:
@@ -98,7 +99,7 @@ def run(
     if since:
         outcomes = preview.preview_since(watch, watch.settings.read_time(since))
     else:
-        outcomes = preview.preview_now(watch, this_run) if dry_run else steps.run_all(watch, this_run)
+        outcomes = preview.preview_now(watch, this_run) if dry_run else pipeline.run_all(watch, this_run)
     failed = False
     for outcome in outcomes:
         log.info("%s", outcome.summary)
@@ -161,9 +162,9 @@ def ask(
     fresh: Annotated[bool, Option("--new", help="Forget the earlier questions first.")] = False,
 ) -> None:
     """Ask the bot's assistant, in the terminal."""
-    from seekcat.cli import asking
+    from seekcat.bot import terminal
 
-    asking.ask(_watch(), question, trace=trace, fresh=fresh)
+    terminal.ask(_watch(), question, trace=trace, fresh=fresh)
 
 
 app.command()(brief)
@@ -192,14 +193,14 @@ def import_seen(
     shelter: Annotated[str | None, Option(help="Whose ids these are, if you watch several.")] = None,
 ) -> None:
     """Take over a found_cat_ids.txt. Listed cats that it lacks are then announced."""
-    from seekcat.steps import takeover
+    from seekcat.cli import import_seen
     from seekcat.watch import Run
 
-    ids, watch = takeover.read_ids(file), _watch()
+    ids, watch = import_seen.read_ids(file), _watch()
     chosen = watch.shelters_in(Run("import", only=[shelter] if shelter else []))
     if len(chosen) != 1:
         raise SettingsError(f"You watch {len(chosen)} shelters. Say whose ids these are with --shelter NAME.")
-    takeover.take_over(watch, next(iter(chosen)), ids)
+    import_seen.take_over(watch, next(iter(chosen)), ids)
     log.info("Imported %s. The next run announces the listed cats that are not among them.", count(len(ids), "id"))
 
 

@@ -11,25 +11,25 @@ from pathlib import Path
 from croniter import croniter
 
 import seekcat
-from seekcat import journal
+from seekcat import logs
 from seekcat.agent.trial import try_model
-from seekcat.channels import smtp
-from seekcat.channels.layout import Layout, fields
-from seekcat.channels.photos import Photos
-from seekcat.channels.telegram_api import BotApi
-from seekcat.channels.via_apprise import ViaApprise
 from seekcat.cli.trying import read_now
-from seekcat.demo import cats
+from seekcat.delivery.channels import smtp
+from seekcat.delivery.channels.photos import Photos
+from seekcat.delivery.channels.telegram_api import BotApi
+from seekcat.delivery.channels.via_apprise import ViaApprise
+from seekcat.delivery.rendering import Renderer, fields
+from seekcat.domain.messages import Card, Notice
+from seekcat.domain.text import count, some
 from seekcat.errors import SeekcatError
-from seekcat.journal import log
-from seekcat.messages import Card, Notice
+from seekcat.launcher.demo import cats
+from seekcat.logs import log
 from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
-from seekcat.project import Project
 from seekcat.settings import Shelter
+from seekcat.settings.project import Project
 from seekcat.store import attempts
 from seekcat.watch import Watch
-from seekcat.wording import count, some
 
 Finding = tuple[bool, str]
 
@@ -62,7 +62,7 @@ def _findings(watch: Watch) -> Iterator[Finding]:
         yield from _channels(watch)
     if model := watch.settings.model:
         for choice in (model, *model.fallbacks):
-            with journal.silenced():
+            with logs.silenced():
                 good, text = _try("Model", partial(try_model, watch, model, choice))
             yield good, f"{text} ({choice.name} wrote this through its tool)" if good else text
     else:
@@ -101,7 +101,7 @@ def _templates(project: Project) -> str:
         "mail.html.j2": {"subject": "", "messages": [notice, card]},
     }
     for name, values in samples.items():
-        Layout(project).render_file(project.template(name), values)
+        Renderer(project).render_file(project.template(name), values)
     return "they render"
 
 
@@ -139,7 +139,7 @@ def _channels(watch: Watch) -> Iterator[Finding]:
 
 
 def _apprise(watch: Watch, variable: str) -> str:
-    return f"an address for {ViaApprise(variable, Layout(watch.project), Photos()).service().service_name}"
+    return f"an address for {ViaApprise(variable, Renderer(watch.project), Photos()).service().service_name}"
 
 
 def _chat(api: BotApi, chat: str) -> str:

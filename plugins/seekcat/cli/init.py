@@ -9,16 +9,16 @@ import dotenv
 import typer
 import yaml
 
-from seekcat.channels.telegram_api import BotApi
 from seekcat.cli.trying import combined, look_at
-from seekcat.credentials import Credentials, SmtpServer
+from seekcat.delivery.channels.telegram_api import BotApi
+from seekcat.domain.text import count, one_line
 from seekcat.errors import SeekcatError, SettingsError
-from seekcat.journal import log
-from seekcat.project import Project, write_private
+from seekcat.logs import log
 from seekcat.settings import Settings, Shelter, validate
+from seekcat.settings.credentials import Credentials, SmtpServer
 from seekcat.settings.editing import entries
+from seekcat.settings.project import Project, write_private
 from seekcat.settings.schema import Fetch
-from seekcat.wording import count, one_line
 
 CLAUDE = "anthropic.claude-haiku-4-5-20251001-v1:0"
 CHAT_WAIT = 300

@@ -4,7 +4,7 @@ import io
 import logging
 import sys
 
-from seekcat.journal import GROUP_END, GROUP_START, log
+from seekcat.logs import GROUP_END, GROUP_START, log
 
 
 class _Terminal(logging.Handler):

@@ -7,18 +7,18 @@ from contextlib import contextmanager
 
 import msgspec
 
-from seekcat import journal
-from seekcat.animals import Listing
+from seekcat import logs
+from seekcat.discovery import Found, discover
+from seekcat.domain.animals import Listing
+from seekcat.domain.text import clip, count
 from seekcat.errors import FetchError, ParseError, SeekcatError, SettingsError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.net.client import Client, Pace
-from seekcat.project import Project
 from seekcat.settings import Shelter, load_settings, validate
+from seekcat.settings.project import Project
 from seekcat.settings.schema import Fetch
 from seekcat.sources import read_listing
-from seekcat.sources.discovery import Found, discover
 from seekcat.sources.download import download
-from seekcat.wording import clip, count
 
 
 def read_now(client: Client, shelter: Shelter) -> Listing:
@@ -98,6 +98,6 @@ def tabulate(listing: Listing) -> None:
         ]
         for a in listing.animals
     ]
-    journal.table(["Id", "Name", "Species", "Sex", "Age", "Breed", "Photo", "Status"], rows)
+    logs.table(["Id", "Name", "Species", "Sex", "Age", "Breed", "Photo", "Status"], rows)
     unreadable = f", and {count(listing.unreadable, 'card')} with no id" if listing.unreadable else ""
     log.info("%s%s.", count(len(rows), "animal"), unreadable)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from seekcat.messages import rank
+from seekcat.domain.messages import rank
 from seekcat.settings import Subscriber
 from seekcat.store import chats, outbox
 from seekcat.store.outbox import Entry

@@ -3,36 +3,36 @@
 from collections import defaultdict
 
 from seekcat.delivery.addressing import Recipient
-from seekcat.delivery.courier import Courier, Fate, trouble_key
-from seekcat.store import Db, attempts, troubles
-from seekcat.store.troubles import Subject
+from seekcat.delivery.sender import Sender, SendResult, trouble_key
+from seekcat.store import Db, attempts, incidents
+from seekcat.store.incidents import Subject
 
 
-def review(db: Db, courier: Courier) -> bool:
+def review(db: Db, sender: Sender) -> bool:
     """Returns whether anything has recovered."""
-    by_channel: dict[str, dict[Recipient, Fate]] = defaultdict(dict)
-    for fate in courier.fates:
+    by_channel: dict[str, dict[Recipient, SendResult]] = defaultdict(dict)
+    for fate in sender.fates:
         by_channel[fate.recipient.channel][fate.recipient] = fate
-    known = troubles.current(db)
+    known = incidents.current(db)
     for channel, latest in by_channel.items():
-        name = courier.channels[channel].name
+        name = sender.channels[channel].name
         errors = [fate.error for fate in latest.values() if fate.error]
         # An outage is one fault, however many subscribers it touches.
         outage = len(errors) == len(latest) and all(e.scope == "channel" or not e.lasting for e in errors)
         if outage:
-            troubles.fail(db, Subject(channel, name), str(errors[0]), lasting=errors[0].lasting)
+            incidents.fail(db, Subject(channel, name), str(errors[0]), lasting=errors[0].lasting)
             continue
         if channel in known and len(errors) < len(latest):
             _recover(db, Subject(channel, name))
         for recipient, fate in latest.items():
             subject = Subject(str(trouble_key(recipient, "recipient")), f"{name} to {recipient.name}")
             if fate.error:
-                troubles.fail(db, subject, str(fate.error), lasting=fate.error.lasting)
+                incidents.fail(db, subject, str(fate.error), lasting=fate.error.lasting)
             elif subject.key in known:
                 _recover(db, subject)
-    return bool(known.keys() - troubles.current(db).keys())
+    return bool(known.keys() - incidents.current(db).keys())
 
 
 def _recover(db: Db, subject: Subject) -> None:
     attempts.retry(db, trouble=subject.key)
-    troubles.recover(db, subject)
+    incidents.recover(db, subject)

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import seekcat
-from seekcat.project import Project, write_private
+from seekcat.settings.project import Project, write_private
 
 USER = "admin"
 

@@ -6,9 +6,9 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from seekcat.facts import DAY
-from seekcat.journal import log
+from seekcat.domain.vocabulary import DAY
 from seekcat.launcher.services import AIRFLOW
+from seekcat.logs import log
 
 KEEP = 30 * DAY
 

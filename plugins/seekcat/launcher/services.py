@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from seekcat.journal import log
+from seekcat.logs import log
 
 AIRFLOW = [sys.executable, "-P", "-m", "airflow"]
 SEEKCAT = [sys.executable, "-P", "-m", "seekcat"]

@@ -15,12 +15,12 @@ from urllib.request import ProxyHandler, build_opener
 
 import yaml
 
-from seekcat.demo import shelter
 from seekcat.errors import SeekcatError
-from seekcat.journal import log
 from seekcat.launcher.airflow_home import USER, AirflowHome
+from seekcat.launcher.demo import shelter
 from seekcat.launcher.services import AIRFLOW, SEEKCAT, Service
-from seekcat.project import Project
+from seekcat.logs import log
+from seekcat.settings.project import Project
 from seekcat.watch import Watch
 
 _START_TIMEOUT = 300

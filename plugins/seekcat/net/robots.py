@@ -8,7 +8,7 @@ from seekcat.errors import FetchError
 from seekcat.net.client import USER_AGENT, Client, Page
 
 
-class Visitor:
+class RobotsPolicy:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._rules: dict[str, Protego | FetchError] = {}

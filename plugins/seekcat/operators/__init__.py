@@ -1,4 +1,4 @@
-"""Airflow operators, each a thin shell round one function in `seekcat.steps`."""
+"""Airflow operators, each a thin shell round one function in `seekcat.pipeline`."""
 
 from seekcat.operators.host import require_supported_airflow
 

@@ -7,14 +7,14 @@ from airflow.sdk import BaseOperator, Context, conf
 from airflow.sdk.exceptions import AirflowFailException
 from airflow.sdk.log import mask_secret
 
-from seekcat.credentials import Credentials
+from seekcat.domain.redaction import concealed, redact
 from seekcat.errors import SeekcatError
-from seekcat.journal import log
+from seekcat.logs import log
 from seekcat.operators.connections import ConnectionIds, with_connections
 from seekcat.operators.host import require_shared_store
 from seekcat.operators.params import run_of
-from seekcat.project import Project
-from seekcat.secrecy import concealed, redact
+from seekcat.settings.credentials import Credentials
+from seekcat.settings.project import Project
 from seekcat.watch import Outcome, Run, Watch
 
 

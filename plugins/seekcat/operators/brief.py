@@ -8,10 +8,10 @@ from airflow.sdk.definitions.param import ParamsDict
 from airflow.sdk.exceptions import AirflowFailException
 
 from seekcat.briefs.order import MAX_ADDRESSES, Order
+from seekcat.domain.redaction import redact
 from seekcat.errors import SettingsError
 from seekcat.operators.base import SeekcatOperator
 from seekcat.operators.links import pages_address
-from seekcat.secrecy import redact
 from seekcat.settings import validate
 from seekcat.watch import Outcome, Run, Watch
 

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 from airflow.sdk import Connection
 from airflow.sdk.exceptions import AirflowNotFoundException
 
-from seekcat.credentials import Credentials, SmtpServer
+from seekcat.settings.credentials import Credentials, SmtpServer
 
 
 class ConnectionIds(NamedTuple):

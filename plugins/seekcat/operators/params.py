@@ -8,8 +8,8 @@ from airflow.sdk.definitions.param import ParamsDict
 from croniter import croniter
 
 from seekcat.errors import SettingsError
-from seekcat.project import Project
 from seekcat.settings import Settings, load_settings
+from seekcat.settings.project import Project
 from seekcat.store.checks import Period
 from seekcat.watch import Run, Watch
 

@@ -7,13 +7,13 @@ from airflow.sdk import Asset, AssetAlias, Context
 from airflow.sdk.bases.skipmixin import SkipMixin
 from airflow.sdk.exceptions import AirflowSkipException
 
-from seekcat import steps
+from seekcat import pipeline
+from seekcat.domain.text import clip
 from seekcat.operators.base import SeekcatOperator
 from seekcat.operators.links import CatsLink, DeliveriesLink
+from seekcat.pipeline.fetch import shard_count
 from seekcat.settings import Settings
-from seekcat.steps.fetch import shard_count
 from seekcat.watch import Outcome, Run, Watch
-from seekcat.wording import clip
 
 NEW_CATS = Asset("seekcat_new_cats")
 _ON_ARRIVAL = AssetAlias("seekcat_on_arrival")
@@ -38,7 +38,7 @@ class FetchOperator(SeekcatOperator):
         return cls.partial(**kwargs).expand(shard=[[index, shards] for index in range(shards)])
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        return steps.fetch(watch, run, (self.shard[0], self.shard[1]) if self.shard else None)
+        return pipeline.fetch(watch, run, (self.shard[0], self.shard[1]) if self.shard else None)
 
     def conclude(self, outcome: Outcome, context: Context) -> None:
         if outcome.idle:
@@ -50,7 +50,7 @@ class ParseOperator(SeekcatOperator):
     """Turns archived pages into listings. Fails only when every shelter did."""
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        return steps.parse(watch, run)
+        return pipeline.parse(watch, run)
 
 
 class DiffOperator(SeekcatOperator):
@@ -71,7 +71,7 @@ class DiffOperator(SeekcatOperator):
             context["outlet_events"][_ON_ARRIVAL].add(NEW_CATS, extra={"count": len(outcome.arrived), "cats": cats})
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        return steps.diff(watch, run)
+        return pipeline.diff(watch, run)
 
 
 class MatchOperator(SeekcatOperator, SkipMixin):
@@ -84,7 +84,7 @@ class MatchOperator(SeekcatOperator, SkipMixin):
         # A backfill's conf stays on the runs that it reprocessed, and must not send anything.
         params = {} if context["dag_run"].run_type == "backfill" else context["params"]
         test_cat = str(params.get("test_cat") or "")
-        return steps.match(watch, run, test_cat=test_cat, retry_failed=bool(params.get("retry_failed")))
+        return pipeline.match(watch, run, test_cat=test_cat, retry_failed=bool(params.get("retry_failed")))
 
     def conclude(self, outcome: Outcome, context: Context) -> None:
         if outcome.idle and not self.failures_so_far(context):
@@ -99,7 +99,7 @@ class NotifyOperator(SeekcatOperator):
     sends = True
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        outcome = steps.notify(watch, run)
+        outcome = pipeline.notify(watch, run)
         failures = filter(None, [*self.failures_so_far(context), outcome.failure])
         return replace(outcome, failure=" ".join(failures) or None)
 
@@ -110,7 +110,7 @@ class DigestOperator(SeekcatOperator):
     sends = True
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        return steps.digest(watch, run)
+        return pipeline.digest(watch, run)
 
     def conclude(self, outcome: Outcome, context: Context) -> None:
         if outcome.idle:

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from seekcat.errors import SettingsError
-from seekcat.project import write_private
 from seekcat.settings.loading import parse_settings, read_yaml, validate
+from seekcat.settings.project import write_private
 from seekcat.settings.schema import Settings
 from seekcat.settings.shelters import Shelter
 

@@ -7,20 +7,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
-from seekcat import facts
+from seekcat.domain import vocabulary
 from seekcat.errors import SettingsError
 from seekcat.settings.shelters import Shelter
 from seekcat.settings.subscribers import Subscriber
-from seekcat.settings.values import (
-    AnyCase,
-    Cron,
-    Duration,
-    ModelName,
-    Section,
-    TimeZone,
-    WebAddress,
-    suggest,
-)
+from seekcat.settings.values import AnyCase, Cron, Duration, ModelName, Section, TimeZone, WebAddress, suggest
 
 
 class Price(Section):
@@ -52,7 +43,7 @@ class Fetch(Section):
     shard_size: int = Field(250, ge=1)
 
 
-class Assistant(Section):
+class AssistantSettings(Section):
     pages: list[WebAddress] = Field(default_factory=list)
     embeddings: str = "local"
     daily_tokens_per_person: int = Field(50_000, ge=0)
@@ -67,11 +58,11 @@ class Settings(Section):
     model: Model | None = None
     first_run: Annotated[Literal["summary", "all"], AnyCase] = "summary"
     heartbeat: Annotated[Literal["daily", "every_run", "never"], AnyCase] = "daily"
-    back_after: Duration = 3 * facts.DAY
-    keep_pages: Duration = 30 * facts.DAY
+    back_after: Duration = 3 * vocabulary.DAY
+    keep_pages: Duration = 30 * vocabulary.DAY
     fetch: Fetch = Fetch()
     bot: bool = False
-    assistant: Assistant = Assistant()
+    assistant: AssistantSettings = AssistantSettings()
 
     @field_validator("shelters")
     @classmethod

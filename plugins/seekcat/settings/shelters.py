@@ -8,19 +8,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
-from seekcat import facts
-from seekcat.animals import Animal
-from seekcat.settings.values import (
-    AnyCase,
-    Choices,
-    Css,
-    Name,
-    Section,
-    WebAddress,
-    suggest,
-)
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
+from seekcat.settings.values import AnyCase, Choices, Css, Name, Section, WebAddress, suggest
 
-_SPECIES = ("any", *facts.KNOWN_SPECIES, "other")
+_SPECIES = ("any", *vocabulary.KNOWN_SPECIES, "other")
 Platform = Literal[
     "petango", "petango_xml", "24petconnect", "shelterluv", "sheltermanager", "shelterbuddy", "rescuegroups", "rss"
 ]
@@ -114,7 +106,7 @@ class Shelter(Section):
     @classmethod
     def _know_species(cls, given: str) -> str:
         # A misspelt species would match nothing, in silence.
-        species = facts.species(given)
+        species = vocabulary.species(given)
         if species not in _SPECIES:
             raise ValueError(f'"{given}" is not a known species. {suggest(given, _SPECIES)}')
         return species
@@ -139,7 +131,7 @@ class Shelter(Section):
         return _digest(self.model_dump_json(exclude={"name", "url"}, exclude_defaults=True))
 
     def watches(self, animal: Animal) -> bool:
-        species = facts.species(animal.species)
+        species = vocabulary.species(animal.species)
         if self.species == "other":
             return species not in ("cat", "dog")
         return species is None or self.species in ("any", species)

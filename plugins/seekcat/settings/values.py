@@ -17,8 +17,8 @@ from pydantic import (
     model_validator,
 )
 
-from seekcat import facts
-from seekcat.wording import one_line
+from seekcat.domain import vocabulary
+from seekcat.domain.text import one_line
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
@@ -48,7 +48,7 @@ class Section(BaseModel):
 
 
 def _duration(given: Any) -> float:
-    seconds = facts.duration(given) if isinstance(given, str) and "," not in given.replace(", ", "") else None
+    seconds = vocabulary.duration(given) if isinstance(given, str) and "," not in given.replace(", ", "") else None
     if seconds is None or "-" in given:
         raise ValueError(f'"{given}" is not a length of time. Write it like "3 days" or "2 years 6 months".')
     return seconds

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BeforeValidator, model_validator
 
-from seekcat import facts
-from seekcat.animals import Animal
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
 from seekcat.settings.values import AnyCase, Duration, Name, Section
 
 T = TypeVar("T")
@@ -66,12 +66,12 @@ class Wants(Section):
         if self.shelters:
             yield "shelter", self.looks_at(shelter), shelter
         if self.species:
-            species = facts.species(animal.species)
-            yield "species", species in map(facts.species, self.species) if species else None, animal.species
+            species = vocabulary.species(animal.species)
+            yield "species", species in map(vocabulary.species, self.species) if species else None, animal.species
         if self.sex:
-            yield "sex", sex == self.sex if (sex := facts.sex(animal.sex)) else None, animal.sex
+            yield "sex", sex == self.sex if (sex := vocabulary.sex(animal.sex)) else None, animal.sex
         if self.min_age or self.max_age < math.inf:
-            age = facts.age_range(animal, now)
+            age = vocabulary.age_range(animal, now)
             yield "age", age and age[1] >= self.min_age and age[0] <= self.max_age, animal.age or animal.birthday
         for fact, wanted, stated in (("breed", self.breed, animal.breed), ("colour", self.color, animal.color)):
             if wanted:

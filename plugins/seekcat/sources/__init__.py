@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from seekcat import ages, facts
-from seekcat.animals import Animal, Listing
+from seekcat.domain import ages, vocabulary
+from seekcat.domain.animals import Animal, Listing
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
@@ -64,7 +64,7 @@ def recipe(shelter: Shelter) -> str:
 @cache
 def _parser_digest() -> str:
     """Of the code, not the version number, which an upgrade from git may leave as it was."""
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(facts.__file__), Path(ages.__file__)]
+    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(vocabulary.__file__), Path(ages.__file__)]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
 
@@ -102,8 +102,12 @@ def read_listing(shelter: Shelter, pages: Sequence[Page]) -> Listing:
 
 def _is_adopted(animal: Animal) -> bool:
     # Staff put the status in the name where a platform has no place for it.
-    return facts.adopted(animal.status) or facts.adopted(animal.name)
+    return vocabulary.adopted(animal.status) or vocabulary.adopted(animal.name)
 
 
 def _mark_reserved(animal: Animal) -> Animal:
-    return replace(animal, reserved=True) if facts.reserved(animal.status) or facts.reserved(animal.name) else animal
+    return (
+        replace(animal, reserved=True)
+        if vocabulary.reserved(animal.status) or vocabulary.reserved(animal.name)
+        else animal
+    )

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from seekcat import facts
+from seekcat.domain import vocabulary
 from seekcat.sources.elements import attribute, words
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ def badge(card: "Tag") -> str:
     texts += [(card, attribute(card, "data-status"))]
     for (element, wording), (_, following) in pairwise([*texts, (card, "")]):
         is_short = sum(word[0].isalpha() for word in wording.split()) <= _BADGE_WORDS  # A date may follow.
-        if is_short and (facts.adopted(wording) or facts.reserved(wording)):
-            is_question = wording.endswith((":", "?")) or facts.yes(following) is False
+        if is_short and (vocabulary.adopted(wording) or vocabulary.reserved(wording)):
+            is_question = wording.endswith((":", "?")) or vocabulary.yes(following) is False
             if not is_question and not _is_hidden(element, card):
                 return wording
     return ""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from seekcat.animals import Animal, Profile
+from seekcat.domain.animals import Animal, Profile
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter

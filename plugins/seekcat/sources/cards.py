@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from seekcat import ages, facts
-from seekcat.animals import Animal
+from seekcat.domain import ages, vocabulary
+from seekcat.domain.animals import Animal
+from seekcat.domain.text import clip, one_line
 from seekcat.sources import markup
-from seekcat.wording import clip, one_line
 
 MAX_ID_LENGTH = 300
 MAX_FACT, MAX_DESCRIPTION, MAX_PHOTOS = 300, 10_000, 20
@@ -32,7 +32,7 @@ def animal_from(
 
     def good_with(company: str) -> bool | None:
         wording = stated.get(f"good_with_{company}")
-        return _first(facts.yes(wording), facts.good_with(company, [wording or "", *labels]))
+        return _first(vocabulary.yes(wording), vocabulary.good_with(company, [wording or "", *labels]))
 
     altered, born = stated.get("neutered"), stated.get("birthday", "")
     birthday = ages.birthday(born)
@@ -42,14 +42,14 @@ def animal_from(
         name=clip(text(said.get("name")), MAX_FACT) or animal_id,
         species=stated.get("species"),
         sex=stated.get("sex"),
-        neutered=_first(facts.yes(altered), facts.neutered(altered), facts.neutered(stated.get("sex"))),
+        neutered=_first(vocabulary.yes(altered), vocabulary.neutered(altered), vocabulary.neutered(stated.get("sex"))),
         breed=stated.get("breed"),
         age=stated.get("age") or (birthday if born.isdecimal() and len(born) != len("2020") else born or None),
         birthday=birthday,
         color=stated.get("color"),
         location=stated.get("location"),
         status=stated.get("status"),
-        reserved=facts.yes(stated.get("reserved")),
+        reserved=vocabulary.yes(stated.get("reserved")),
         fee=stated.get("fee"),
         good_with_cats=good_with("cats"),
         good_with_dogs=good_with("dogs"),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seekcat.errors import FetchError, ParseError
 from seekcat.net.browser import render
 from seekcat.net.client import Answer, Client, Page
-from seekcat.net.robots import Visitor
+from seekcat.net.robots import RobotsPolicy
 from seekcat.settings import Shelter
 from seekcat.sources import source_for
 
@@ -42,7 +42,7 @@ def first_answer(client: Client, shelter: Shelter, conditions: dict[str, str]) -
 
 
 def with_later_pages(client: Client, shelter: Shelter, first: Page) -> list[Page]:
-    pages, visitor = [first], Visitor(client)
+    pages, visitor = [first], RobotsPolicy(client)
     seen = {shelter.url, first.url}
     while (url := _next_page(shelter, pages[-1])) and url not in seen:
         if len(pages) == MAX_PAGES or sum(len(page.body) for page in pages) > MAX_BYTES:
@@ -63,7 +63,7 @@ def _credentials(shelter: Shelter) -> dict[str, str]:
     return source.headers() if source else {}
 
 
-def _later_page(client: Client, visitor: Visitor, shelter: Shelter, url: str) -> Page:
+def _later_page(client: Client, visitor: RobotsPolicy, shelter: Shelter, url: str) -> Page:
     if credentials := _credentials(shelter):  # The key is the permission.
         page = client.get(url, {}, credentials).page
         assert page, "only a conditional request can come back without a page"

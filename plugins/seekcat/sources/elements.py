@@ -6,10 +6,10 @@ from copy import copy
 from itertools import pairwise, takewhile, zip_longest
 from typing import TYPE_CHECKING
 
+from seekcat.domain.text import one_line
 from seekcat.net.client import Page
 from seekcat.sources import markup
 from seekcat.sources.cards import cut
-from seekcat.wording import one_line
 
 if TYPE_CHECKING:
     from bs4.element import PageElement, Tag

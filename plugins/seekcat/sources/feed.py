@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings.shelters import Column, Feed

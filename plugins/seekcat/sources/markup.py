@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from seekcat.domain.text import clip, one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
-from seekcat.wording import clip, one_line
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup

@@ -6,13 +6,13 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
+from seekcat.domain.text import one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup
 from seekcat.sources.base import Source
 from seekcat.sources.cards import MAX_ID_LENGTH, animal_from
-from seekcat.wording import one_line
 
 SPACE = "petpoint"
 _ADDRESS = re.compile(r"(?i)/wsAdoptableAnimals2?\.aspx")

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from seekcat import facts
-from seekcat.animals import Animal
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
+from seekcat.domain.text import clip, count, one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, joined
 from seekcat.sources.petango import SPACE
-from seekcat.wording import clip, count, one_line
 
 _PROFILE = "/webservices/adoptablesearch/wsAdoptableAnimalDetails.aspx?id="
 _REFUSALS = {"NoCats": "No cats", "NoDogs": "No dogs", "NoKids": "No kids"}
@@ -70,5 +70,5 @@ def _animal(record: etree._Element, base: str) -> Animal | None:
         "description": field("Dsc"),
         "link": _PROFILE + field("ID"),
     }
-    tags = [tag for name, tag in _REFUSALS.items() if facts.yes(field(name))]
+    tags = [tag for name, tag in _REFUSALS.items() if vocabulary.yes(field(name))]
     return animal_from(SPACE, base, said, map(field, ("Photo", "Photo1", "Photo2", "Photo3")), tags)

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from seekcat import facts
-from seekcat.animals import Animal
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
@@ -52,7 +52,7 @@ class Petconnect(Source):
         return (_card(card, page.url) for card in cards)
 
     def is_animal(self, card: Animal) -> bool:
-        return bool(facts.sex(card.sex) and card.age) or not _SIGNPOST.fullmatch(card.name)
+        return bool(vocabulary.sex(card.sex) and card.age) or not _SIGNPOST.fullmatch(card.name)
 
     def next_page(self, page: Page) -> str | None:
         last, total = _range(markup.tree(page)) or (0, 0)

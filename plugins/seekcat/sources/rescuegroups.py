@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
+from seekcat.domain.redaction import conceal
 from seekcat.errors import FetchError, ParseError
 from seekcat.net.client import Page
-from seekcat.secrecy import conceal
 from seekcat.settings import Shelter
 from seekcat.sources import markup, records
 from seekcat.sources.base import Source

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from seekcat import facts
-from seekcat.animals import Animal
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup
@@ -39,12 +39,14 @@ class Rss(Source):
 def _animal(entry: Any, url: str) -> Animal | None:
     story = next((part.value for part in entry.get("content", ())), entry.get("summary", ""))
     categories = [tag.term for tag in entry.get("tags", ()) if tag.term]
-    kinds = {facts.species(term): term for term in categories if facts.species(term) in ("cat", "dog", "rabbit")}
+    kinds = {
+        vocabulary.species(term): term for term in categories if vocabulary.species(term) in ("cat", "dog", "rabbit")
+    }
     said = {
         "id": _TRACKING.sub("", entry.get("id") or entry.get("link", "")),
         "name": markup.prose(entry.get("title", "")),
         "species": kinds.popitem()[1] if len(kinds) == 1 else None,
-        "status": next((term for term in categories if facts.adopted(term) or facts.reserved(term)), None),
+        "status": next((term for term in categories if vocabulary.adopted(term) or vocabulary.reserved(term)), None),
         "description": story,
         "link": entry.get("link"),
     }

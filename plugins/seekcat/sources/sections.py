@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from seekcat import facts
+from seekcat.domain import vocabulary
 from seekcat.sources.elements import HEADINGS, Run, marks, words
 
 if TYPE_CHECKING:
@@ -68,8 +68,8 @@ def _in_former_section(run: Run) -> bool:
 
 def _species(heading: "Tag") -> str | None:
     found = heading.name != "h1" and _SPECIES_HEADING.fullmatch(words(heading))
-    species = facts.species(found[1]) if found else None
-    return species if species in facts.KNOWN_SPECIES else None
+    species = vocabulary.species(found[1]) if found else None
+    return species if species in vocabulary.KNOWN_SPECIES else None
 
 
 def _sections(soup: "Tag", cards: list[Run]) -> list[_Section]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings.shelters import Layout, Selector, Selectors

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from seekcat import facts
-from seekcat.animals import Animal
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
+from seekcat.domain.text import one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from
-from seekcat.wording import one_line
 
 _CARDS = markup.of_class("searchResultsCell")
 _RESULTS = markup.of_class("search-results-table")
@@ -104,5 +104,5 @@ def _card(card: etree._Element, url: str) -> Animal | None:
         if found := _SEX_AND_AGE.fullmatch(line):
             said["sex"], said["age"] = found.groups()
         else:
-            said.setdefault("breed" if facts.neutered(line) is None else "neutered", line)
+            said.setdefault("breed" if vocabulary.neutered(line) is None else "neutered", line)
     return animal_from(markup.host(url), url, said, card.xpath("(.//img/@src)[1]"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from seekcat import facts
-from seekcat.animals import Animal
+from seekcat.domain import vocabulary
+from seekcat.domain.animals import Animal
+from seekcat.domain.text import clip, one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup, records
 from seekcat.sources.base import Source
 from seekcat.sources.cards import MAX_PHOTOS, animal_from, text
-from seekcat.wording import clip, one_line
 
 _WIDGET = "animal_view_adoptable_js"
 _METHODS = ("animal_view_adoptable", "json_adoptable_animals", "html_adoptable_animals", "xml_adoptable_animals")
@@ -83,4 +83,4 @@ def _animal(row: dict[str, Any], url: str) -> Animal | None:
 
 def _cat(wording: str) -> str:
     """Species 2 is the cat, whose name is in the shelter's language. Only a name that we know says otherwise."""
-    return wording if facts.species(wording) in facts.KNOWN_SPECIES else "Cat"
+    return wording if vocabulary.species(wording) in vocabulary.KNOWN_SPECIES else "Cat"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import insert, select, update
 
-from seekcat.animals import Animal, Profile
-from seekcat.messages import reference
+from seekcat.domain.animals import Animal, Profile
+from seekcat.domain.messages import reference
 from seekcat.store.database import Db, batches, insert_new, upsert
 from seekcat.store.tables import animals, changes
 

@@ -8,7 +8,7 @@ import msgspec
 import zstandard
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from seekcat.animals import Listing
+from seekcat.domain.animals import Listing
 from seekcat.net.client import Page
 from seekcat.store.database import Db, batches
 from seekcat.store.tables import bodies, checks, listings, pages
@@ -28,7 +28,7 @@ class Packed(NamedTuple):
         return zstandard.compress(self.plain)
 
 
-class Reading(NamedTuple):
+class ParseResult(NamedTuple):
     """The result of parsing a page."""
 
     recipe: str | None
@@ -68,9 +68,9 @@ def pages_of(db: Db, page_id: int) -> list[Page] | None:
     return msgspec.msgpack.decode(zstandard.decompress(packed), type=list[Page]) if packed else None
 
 
-def readings(db: Db, page_ids: Collection[int]) -> dict[int, Reading]:
+def readings(db: Db, page_ids: Collection[int]) -> dict[int, ParseResult]:
     return {
-        page_id: Reading(*reading)
+        page_id: ParseResult(*reading)
         for batch in batches(page_ids)
         for page_id, *reading in db.execute(_READINGS, {"ids": batch})
     }
@@ -81,7 +81,7 @@ def listing_with_gist(db: Db, gist: str) -> int | None:
     return listing_id
 
 
-def keep_reading(db: Db, page_id: int, reading: Reading, gist: str | None) -> None:
+def keep_reading(db: Db, page_id: int, reading: ParseResult, gist: str | None) -> None:
     db.execute(_CHANGE_PAGE, {"page": page_id, "gist": gist, **reading._asdict()})
 
 

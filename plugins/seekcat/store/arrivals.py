@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, select, update
 
-from seekcat.history.tellings import Arrival
+from seekcat.domain.arrivals import Arrival
 from seekcat.store.database import Db, batches, insert_new
 from seekcat.store.tables import arrivals, imported_ids
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
-from seekcat.animals import Animal
+from seekcat.domain.animals import Animal
 from seekcat.store.database import Db
 from seekcat.store.tables import animals, stays
 

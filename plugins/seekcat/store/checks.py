@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, insert, select, update
 
-from seekcat.history.stays import Check
+from seekcat.domain.stays import Check
 from seekcat.store.database import Db, batches
 from seekcat.store.tables import checks, pages
 

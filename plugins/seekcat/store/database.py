@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Engine, Executable, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from seekcat.domain.redaction import conceal
 from seekcat.errors import StoreError
-from seekcat.secrecy import conceal
 from seekcat.store.migrations import migrate
 
 Db = Connection

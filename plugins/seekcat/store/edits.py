@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import structs
 from sqlalchemy import bindparam, delete, or_, update
 
-from seekcat.messages import Card, Edit
+from seekcat.domain.messages import Card, Edit
 from seekcat.store.database import Db, batches, insert_new
 from seekcat.store.outbox import ENTRY, PENDING, Entry, change, entries_where
 from seekcat.store.tables import outbox

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, insert, select
 
-from seekcat.messages import Notice
+from seekcat.domain.messages import Notice
 from seekcat.store.database import Db
 from seekcat.store.tables import events
 

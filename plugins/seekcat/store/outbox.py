@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
-from seekcat.messages import Card, Fit, Message
+from seekcat.domain.messages import Card, Fit, Message
 from seekcat.settings import Subscriber
 from seekcat.store.database import Db, batches, insert_new
 from seekcat.store.stays import is_listed

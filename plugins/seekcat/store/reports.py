@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from seekcat.messages import Message
+from seekcat.domain.messages import Message
 from seekcat.store.database import Db
 from seekcat.store.tables import arrivals, checks, model_calls, outbox, stays
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import bindparam, select, update
 
-from seekcat.history.stays import Progress
+from seekcat.domain.stays import Progress
 from seekcat.settings import Shelter
 from seekcat.store.database import Db, batches, insert_new
 from seekcat.store.tables import shelters

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import structs
 from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
-from seekcat.history.stays import Stay
-from seekcat.history.tellings import Span
+from seekcat.domain.arrivals import Span
+from seekcat.domain.stays import Stay
 from seekcat.store.database import Db, batches, upsert
 from seekcat.store.tables import shelters, stays
 

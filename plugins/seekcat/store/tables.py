@@ -19,9 +19,9 @@ from sqlalchemy import (
     text,
 )
 
-from seekcat.animals import Animal, Profile
-from seekcat.history.stays import Progress
-from seekcat.messages import Card, Message, Notice
+from seekcat.domain.animals import Animal, Profile
+from seekcat.domain.messages import Card, Message, Notice
+from seekcat.domain.stays import Progress
 
 metadata = MetaData()
 Id = BigInteger().with_variant(Integer(), "sqlite")

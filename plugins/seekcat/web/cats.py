@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from seekcat import facts, roster
-from seekcat.messages import reference
+from seekcat.domain import vocabulary
+from seekcat.domain.messages import reference
 from seekcat.settings.wants import Wants
 from seekcat.store import Db, animals, arrivals, catalog, reports
 from seekcat.store.catalog import Sighting, Status
-from seekcat.watch import Watch
-from seekcat.web.rendering import Page
+from seekcat.watch import Watch, roster
+from seekcat.web.rendering import View
 
 PAGE = 24
 AGES = {
@@ -25,7 +25,7 @@ Position = Annotated[int, Query(ge=0, le=10**9)]
 
 @router.get("/")
 def gallery(
-    page: Page,
+    page: View,
     q: Annotated[str, Query(max_length=200)] = "",
     shelter: Position = 0,
     sex: Literal["", "female", "male"] = "",
@@ -43,7 +43,7 @@ def gallery(
         shown, following = roster.page(
             found, PAGE, lambda one: wants.verdict(one.animal, "", watch.clock.now()) == ([], ())
         )
-    return page("gallery.html", cats=shown, following=following, shelters=watch.shelters, day=facts.DAY)
+    return page("gallery.html", cats=shown, following=following, shelters=watch.shelters, day=vocabulary.DAY)
 
 
 def _of_run(db: Db, watch: Watch, run: str, start: int) -> Iterator[Sighting]:
@@ -54,7 +54,7 @@ def _of_run(db: Db, watch: Watch, run: str, start: int) -> Iterator[Sighting]:
 
 
 @router.get("/cats/{ref}")
-def cat(page: Page, ref: str) -> Response:
+def cat(page: View, ref: str) -> Response:
     watch = page.watch
     with watch.store.reading() as db:
         if (found := roster.find(db, watch, ref)) is None:

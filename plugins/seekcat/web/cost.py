@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Response
 
-from seekcat.facts import DAY
+from seekcat.domain.vocabulary import DAY
 from seekcat.store import reports
 from seekcat.store.reports import Spending
 from seekcat.web.charts import DAYS, Bar, last_days
-from seekcat.web.rendering import Page
+from seekcat.web.rendering import View
 
 router = APIRouter()
 
@@ -30,7 +30,7 @@ class Day(NamedTuple):
 
 
 @router.get("/cost")
-def cost(page: Page) -> Response:
+def cost(page: View) -> Response:
     watch, by_day = page.watch, defaultdict(list)
     with watch.store.reading() as db:
         for call in reports.spending(db, watch.clock.now() - (DAYS + 1) * DAY):

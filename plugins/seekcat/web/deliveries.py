@@ -9,7 +9,7 @@ from seekcat.store import attempts, reports
 from seekcat.web.access import MAY_ACT
 from seekcat.web.actions import run_now
 from seekcat.web.opening import OpenWatch
-from seekcat.web.rendering import Page
+from seekcat.web.rendering import View
 
 PAGE = 25
 router = APIRouter()
@@ -17,7 +17,7 @@ router = APIRouter()
 
 @router.get("/deliveries")
 def deliveries(
-    page: Page,
+    page: View,
     state: Literal["", "sent", "pending", "failed"] = "",
     run: str = "",
     before: Annotated[int, Query(ge=0, lt=2**63)] = 0,

@@ -8,10 +8,10 @@ from typing import Annotated
 from airflow.configuration import conf
 from fastapi import Depends
 
-from seekcat.credentials import Credentials
 from seekcat.operators.connections import ConnectionIds, with_connections
-from seekcat.project import Project
 from seekcat.settings import Settings, load_settings
+from seekcat.settings.credentials import Credentials
+from seekcat.settings.project import Project
 from seekcat.store import Store
 from seekcat.watch import Watch
 

@@ -9,13 +9,13 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from seekcat.channels.layout import fields
-from seekcat.facts import DAY
-from seekcat.messages import reference
+from seekcat.delivery.rendering import fields
+from seekcat.domain.messages import reference
+from seekcat.domain.text import count
+from seekcat.domain.vocabulary import DAY
 from seekcat.operators.links import airflow_address, pages_address
 from seekcat.web.access import DAG_ID, FormToken
 from seekcat.web.opening import OpenWatch
-from seekcat.wording import count
 
 
 def _length_of_time(seconds: float) -> str:
@@ -63,7 +63,7 @@ def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     )
 
 
-class _Page:
+class _View:
     """Renders with what every page needs."""
 
     def __init__(self, request: Request, watch: OpenWatch, token: FormToken) -> None:
@@ -85,4 +85,4 @@ class _Page:
         return render(template, **shared, **values)
 
 
-Page = Annotated[_Page, Depends()]
+View = Annotated[_View, Depends()]

@@ -9,8 +9,8 @@ from airflow.api_fastapi.core_api.security import GetUserDep
 from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import PlainTextResponse
 
-from seekcat.facts import DAY
-from seekcat.secrecy import redact
+from seekcat.domain.redaction import redact
+from seekcat.domain.vocabulary import DAY
 from seekcat.settings import Shelter
 from seekcat.sources.markup import text_of
 from seekcat.store import archive, reports, shelters
@@ -20,7 +20,7 @@ from seekcat.web.access import MAY_ACT
 from seekcat.web.actions import run_now
 from seekcat.web.charts import Bar, last_days
 from seekcat.web.opening import OpenWatch
-from seekcat.web.rendering import Page
+from seekcat.web.rendering import View
 
 PAGE = 30
 STAYS = {
@@ -35,7 +35,7 @@ router = APIRouter()
 
 
 @router.get("/shelters")
-def overview(page: Page, start: Annotated[int, Query(ge=0)] = 0) -> Response:
+def overview(page: View, start: Annotated[int, Query(ge=0)] = 0) -> Response:
     watch = page.watch
     with watch.store.reading() as db:
         states = sorted(

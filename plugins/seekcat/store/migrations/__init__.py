@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, inspect, text
 
 from seekcat.errors import StoreError
-from seekcat.journal import log
+from seekcat.logs import log
 
 if TYPE_CHECKING:
     from seekcat.store.database import Store

@@ -1,1 +1,0 @@
-"""The model's part in a brief: choosing links, summarising and polishing."""

@@ -1,0 +1,62 @@
+"""The assistant's tools. None takes a person, an address or a path, so none can be turned on one."""
+
+from typing import Literal
+
+from langchain_core.tools import BaseTool, tool
+
+from seekcat.agent.prompt import LONG_DESCRIPTION, describe
+from seekcat.bot.assistant.grounding import Evidence
+from seekcat.bot.knowledge.library import Library
+from seekcat.domain.ages import MONTH
+from seekcat.domain.messages import reference
+from seekcat.domain.text import clip
+from seekcat.settings.wants import Wants
+from seekcat.store.catalog import Sighting
+from seekcat.watch import Watch, roster
+
+MOST_CATS = 8
+
+
+def describe_sighting(watch: Watch, one: Sighting, length: int = LONG_DESCRIPTION) -> str:
+    shelter = watch.shelters[one.shelter_id].label
+    return describe(one.animal, length, cat_id=reference(one.animal.key), shelter=shelter, listed=not one.gone)
+
+
+def chat_tools(watch: Watch, library: Library, evidence: Evidence) -> list[BaseTool]:
+    @tool
+    def search_cats(
+        words: str = "", sex: Literal["female", "male"] | None = None, max_age_months: int | None = None
+    ) -> str:
+        """Find cats that are listed now, newest first. `words` must be in the name, breed or colour."""
+        wants = Wants(sex=sex).model_copy(update={"max_age": max_age_months * MONTH} if max_age_months else {})
+        with watch.store.reading() as db:
+            listed = roster.browse(db, watch, words=words.split()[:10])
+            found, more = roster.page(listed, MOST_CATS, lambda one: wants.allow(one.animal, "", watch.clock.now()))
+        evidence.add_listing()
+        lines = [describe_sighting(watch, one, 0) for one in found]
+        return "\n".join(lines + ["There are more."] * bool(more)) or "No listed cat matches."
+
+    @tool
+    def get_cat(cat_id: str) -> str:
+        """Get one cat's facts and description, by a cat_id from search_cats."""
+        with watch.store.reading() as db:
+            found = roster.find(db, watch, cat_id.strip())
+        if found is None:
+            return "No such cat. Use search_cats."
+        evidence.add_listing()
+        return describe_sighting(watch, found)
+
+    @tool
+    def search_documents(question: str) -> str:
+        """Search the shelter's documents: fees, hours, requirements, policies."""
+        found = library.search(question)
+        evidence.add_documents([passage.source for passage in found])
+        return "\n\n".join(f"[{passage.source}]\n{passage.text}" for passage in found) or "The documents do not say."
+
+    @tool
+    def hand_over(question: str) -> str:
+        """Pass a question to a person, when the adopter wants that. Their reply comes to this chat."""
+        evidence.handed_over = clip(question, 1_000)
+        return "A person has been asked."
+
+    return [search_cats, get_cat, search_documents, hand_over]

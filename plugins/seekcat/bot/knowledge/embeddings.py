@@ -1,0 +1,59 @@
+"""Embeddings for the knowledge base: a small local model, or a provider's."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from seekcat.bot.knowledge.index import Embedder, has_ideographs
+from seekcat.watch import Watch
+
+LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+MODELS = Path("~/.cache/fastembed").expanduser()
+
+
+def embedder_for(watch: Watch) -> Embedder | None:
+    choice = watch.settings.assistant.embeddings
+    if choice == "local":
+        return Local() if find_spec("fastembed") else None
+    return None if choice == "none" else Provider(watch, choice)
+
+
+class Local:
+    """Runs on the CPU. It is downloaded from huggingface.co at first use."""
+
+    name = LOCAL_MODEL
+
+    def embed(self, texts: list[str]) -> list[list[float]]:
+        return [vector.tolist() for vector in _local_model().embed(texts, batch_size=8)]
+
+    def understands(self, text: str) -> bool:
+        return not has_ideographs(text)
+
+
+@cache
+def _local_model() -> Any:
+    import onnxruntime
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    onnxruntime.disable_telemetry_events()
+    if all(model["model"] != LOCAL_MODEL for model in TextEmbedding.list_supported_models()):
+        TextEmbedding.add_custom_model(LOCAL_MODEL, PoolingType.MEAN, True, ModelSource(hf=LOCAL_MODEL), dim=384)
+    return TextEmbedding(LOCAL_MODEL, cache_dir=str(MODELS), threads=1)
+
+
+class Provider:
+    def __init__(self, watch: Watch, name: str) -> None:
+        self.name, self._watch = name, watch
+
+    def embed(self, texts: list[str]) -> list[list[float]]:
+        from langchain.embeddings import init_embeddings
+
+        options: dict[str, Any] = {}
+        if self.name.startswith("bedrock:") and (model := self._watch.settings.model) and model.region:
+            options["region_name"] = model.region
+        return init_embeddings(self.name, **options).embed_documents(texts)
+
+    def understands(self, text: str) -> bool:
+        return True

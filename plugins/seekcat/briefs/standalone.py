@@ -1,0 +1,60 @@
+"""Makes a brief without Airflow, and even without a settings file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from seekcat.briefs.order import Order
+from seekcat.domain.text import count
+from seekcat.errors import SettingsError
+from seekcat.logs import log
+from seekcat.net.browser import find_chromium
+from seekcat.settings import Model, Settings, load_settings, validate
+from seekcat.settings.credentials import Credentials
+from seekcat.settings.project import Project
+from seekcat.store import Store
+from seekcat.watch import Run, Watch
+
+
+def write_brief(order: Order, output: Path, model: str | None, base_url: str | None) -> bool:
+    """Returns whether nothing failed."""
+    if (
+        output.is_dir()
+        or not output.parent.is_dir()
+        or not os.access(output if output.exists() else output.parent, os.W_OK)
+    ):
+        raise SettingsError(f"{output} cannot be written. Give -o a file in a folder that you may write to.")
+    with _watch(Project.at(Path.cwd()), model, base_url) as watch:
+        find_chromium()
+        from seekcat.briefs.making import Maker  # Takes seconds, so mistakes are reported first.
+
+        maker = Maker(watch, Run(f"brief__{datetime.now(UTC).isoformat()}"), order)
+        brief = maker.make()
+    try:
+        output.write_bytes(brief.pdf)
+    except OSError as error:
+        raise SettingsError(f"{output} cannot be written: {error.strerror}.") from None
+    for failure in brief.failures:
+        log.error("%s", failure)
+    log.info("Wrote %s, from %s. %s", output, count(brief.pages_read, "page"), maker.cost())
+    return not brief.failures
+
+
+@contextmanager
+def _watch(project: Project, model: str | None, base_url: str | None) -> Iterator[Watch]:
+    credentials = Credentials.from_environment(project)
+    with ExitStack() as stack:
+        if project.settings_file.exists() or os.environ.get("SEEKCAT_CONFIG"):
+            settings = load_settings(project.settings_file)
+        else:  # Then this is no project's folder, and gets no store.
+            settings = Settings.model_construct(shelters=[])
+            folder = stack.enter_context(TemporaryDirectory())
+            credentials = replace(credentials, database_url=f"sqlite:///{folder}/seekcat.db")
+        if model:
+            chosen = None if model == "none" else validate(Model, {"name": model, "base_url": base_url}, "--model")
+            settings = settings.model_copy(update={"model": chosen})
+        yield Watch(project, settings, credentials, stack.enter_context(closing(Store(credentials.database_url))))

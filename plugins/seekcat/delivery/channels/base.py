@@ -1,0 +1,70 @@
+"""What every channel provides, and the ways in which a send can go wrong."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from typing import Literal, NamedTuple
+
+from seekcat.domain.messages import Message
+from seekcat.errors import SeekcatError
+
+Request = Callable[[], str]
+"""Makes one request, which ends well inside a claim's 60 seconds, and returns the message's id."""
+
+
+class Batch(NamedTuple):
+    address: str
+    messages: list[Message]
+    bundle: str | None = None
+    attempts: int = 0
+
+
+class SendError(SeekcatError):
+    """A later run tries again, unless the fault is lasting."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        lasting: bool = False,
+        scope: Literal["message", "recipient", "channel"] = "recipient",
+    ) -> None:
+        super().__init__(message)
+        self.lasting = lasting
+        self.scope = scope
+
+
+class WrongForm(SeekcatError):
+    """Not sent, but a simpler form of the message may be."""
+
+
+class SlowDown(SeekcatError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"The service asks us to wait {seconds:g} seconds.")
+        self.seconds = seconds
+
+
+class Moved(SeekcatError):
+    def __init__(self, address: str) -> None:
+        super().__init__(f"The chat has moved to {address}. Put that in the settings.")
+        self.address = address
+
+
+class Channel(ABC):
+    name: str
+    gap = 0.0
+    """Seconds between any two requests."""
+
+    def gap_for(self, address: str) -> float:
+        """Seconds between two messages to one address."""
+        return 0
+
+    def new_bundle(self) -> str | None:
+        """An id for sending a run's messages as one, on a channel that does so."""
+        return None
+
+    @abstractmethod
+    def requests(self, batch: Batch) -> Generator[Request]:
+        """Ways to send the batch, best first. Slow preparation goes between them, where no claim is held."""
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of connections."""

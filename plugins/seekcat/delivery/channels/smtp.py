@@ -1,0 +1,116 @@
+"""E-mail: one message per run, holding that run's cards."""
+
+import smtplib
+import ssl
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import formatdate, make_msgid, parseaddr
+from functools import partial
+
+from seekcat.delivery.channels.base import Batch, Channel, Request, SendError
+from seekcat.delivery.rendering import Renderer, fields, is_cat
+from seekcat.domain.messages import Card, Message
+from seekcat.domain.text import clip, one_line, some
+from seekcat.errors import root_cause
+from seekcat.locales import translator
+from seekcat.settings.credentials import SmtpServer
+
+TIMEOUT = 12  # For each of the four exchanges that a send makes under its claim.
+
+
+class Mail(Channel):
+    name = "E-mail"
+
+    def __init__(self, server: SmtpServer | None, renderer: Renderer) -> None:
+        self._server = server
+        self._renderer = renderer
+
+    def new_bundle(self) -> str:
+        return make_msgid(domain="seekcat.invalid")
+
+    def requests(self, batch: Batch) -> Generator[Request]:
+        with connect(self._server) as connection:
+            yield partial(self._send, connection, batch)
+
+    def _send(self, connection: smtplib.SMTP, batch: Batch) -> str:
+        assert self._server
+        sender = self._server.sender or self._server.user or ""
+        sender = sender if "@" in sender else batch.address
+        mail = EmailMessage(SMTP.clone(cte_type="7bit"))
+        mail["Subject"] = subject = _subject(batch.messages)
+        mail["From"] = sender if parseaddr(sender)[0] else f"Seekcat <{sender}>"
+        mail["To"] = batch.address
+        mail["Date"] = formatdate(usegmt=True)
+        mail["Message-ID"] = batch.bundle
+        mail["Auto-Submitted"] = "auto-generated"
+        mail.set_content("\n\n\n".join(map(self._renderer.text, batch.messages)))
+        mail.add_alternative(self._renderer.mail(subject, batch.messages), subtype="html")
+        with _explained():
+            connection.send_message(mail)
+        return str(batch.bundle)
+
+
+@contextmanager
+def connect(server: SmtpServer | None) -> Iterator[smtplib.SMTP]:
+    if server is None:
+        raise SendError(
+            "E-mail needs a mail server. Set SEEKCAT_SMTP_URL, or the smtp_default Connection.",
+            scope="channel",
+        )
+    tls = ssl.create_default_context()
+    opener = partial(smtplib.SMTP_SSL, context=tls) if server.scheme == "smtps" else smtplib.SMTP
+    with _explained():
+        connection = opener(server.host, server.port, timeout=TIMEOUT)
+    with closing(connection):
+        with _explained():
+            if server.scheme == "smtp":
+                connection.starttls(context=tls)
+            if server.user:
+                connection.login(server.user, server.password or "")
+        try:
+            yield connection
+        finally:
+            with suppress(OSError):  # The mail is accepted by now.
+                connection.quit()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except smtplib.SMTPRecipientsRefused as error:
+        [(code, reply)] = error.recipients.values()
+        raise SendError(f"{_said(code, reply)} Check the subscriber's address.", lasting=code >= 500) from None
+    except smtplib.SMTPDataError as error:
+        lasting = error.smtp_code >= 500
+        raise SendError(_said(error.smtp_code, error.smtp_error), lasting=lasting, scope="message") from None
+    except smtplib.SMTPResponseException as error:
+        said = f"{_said(error.smtp_code, error.smtp_error)} Check its user, password and sender address."
+        raise SendError(said, lasting=error.smtp_code >= 500, scope="channel") from None
+    except smtplib.SMTPNotSupportedError as error:
+        raise SendError(f"The mail server: {error} Check its port and scheme.", scope="channel") from None
+    except (OSError, UnicodeError) as error:
+        raise SendError(f"The mail server cannot be used: {root_cause(error)}.") from None
+
+
+def _said(code: int, reply: bytes | str) -> str:
+    text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return f'The mail server says "{code} {one_line(text)}".'
+
+
+def _subject(messages: list[Message]) -> str:
+    cards = [message for message in messages if isinstance(message, Card)]
+    if news := [clip(card.animal.name, 40) for card in cards if card.kind in ("new", "back")]:
+        t = translator(cards[0].language)
+        names = some(news, 4, more=t("{names} and {number} more"))
+        subject = t(
+            "🐱 {number} new cats: {names}" if news[1:] else "🐱 1 new cat: {names}", number=len(news), names=names
+        )
+        subject = subject if all(is_cat(card.animal) for card in cards) else t("🐾 New: {names}", names=names)
+    else:
+        first = fields(messages[0])
+        subject = f"{first['remark']} {first['name']}" if first["is_card"] else first["title"]
+    # The mail library would decode a name that looks like an encoded word, line breaks and all.
+    return one_line(subject).replace("=?", "= ?")

@@ -1,0 +1,108 @@
+"""Telegram: one message per card, with its photo wherever that can be managed."""
+
+import json
+import threading
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from functools import partial
+from typing import Any
+
+from seekcat.delivery.channels.base import Batch, Channel, Request, WrongForm
+from seekcat.delivery.channels.photos import Photos
+from seekcat.delivery.channels.telegram_api import NO_PREVIEW, BotApi, destination, keyboard
+from seekcat.delivery.rendering import Renderer, without_markup
+from seekcat.domain.messages import Card, Edit, reference
+from seekcat.domain.text import clip
+from seekcat.locales import translator
+
+_NOTHING_TO_EDIT = ("is not modified", "to edit not found", "can't be edited")
+Fields = dict[str, Any]
+
+
+class Telegram(Channel):
+    name = "Telegram"
+    gap = 1 / 29
+
+    def __init__(self, api: BotApi, renderer: Renderer, photos: Photos, *, buttons: bool) -> None:
+        self._api, self._renderer, self._photos, self._buttons = api, renderer, photos, buttons
+        self._file_ids: dict[str, str] = {}
+        self._first_senders: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def gap_for(self, address: str) -> float:
+        return 3 if address.startswith(("-", "@")) else 1  # Groups take 20 a minute.
+
+    def requests(self, batch: Batch) -> Generator[Request]:
+        [message] = batch.messages
+        markup = self._renderer.chat(message)
+        if isinstance(message, Edit):
+            yield from self._edits(message, markup, batch.attempts)
+            return
+        to = destination(batch.address) | {"disable_notification": json.dumps(message.kind == "heartbeat")}
+        if isinstance(message, Card):
+            to |= self._keyboard(message)
+            for photo in self._photo_forms(message, batch.attempts):
+                yield partial(self._call, "sendPhoto", to | photo | {"caption": markup, "parse_mode": "HTML"}, message)
+        for text in _text_forms(markup):
+            yield partial(self._call, "sendMessage", to | text)
+
+    def _edits(self, edit: Edit, markup: str, attempts: int) -> Iterator[Request]:
+        chat, _, message_id = edit.message_id.partition(":")
+        target = {"chat_id": chat, "message_id": message_id} | self._keyboard(edit.card)
+        caption = {"caption": markup, "parse_mode": "HTML"}
+        for photo in self._photo_forms(edit.card, attempts) if edit.adds_photo else ():
+            media = json.dumps({"type": "photo", "media": photo.get("photo", "attach://photo")} | caption)
+            yield partial(
+                self._edit, "editMessageMedia", target | {"media": media, "upload": photo.get("upload")}, edit
+            )
+        if edit.card.animal.photo_url:  # It may have gone as text all the same.
+            yield partial(self._edit, "editMessageCaption", target | caption, edit)
+        for text in _text_forms(markup):
+            yield partial(self._edit, "editMessageText", target | text, edit)
+
+    def _photo_forms(self, card: Card, attempts: int) -> Iterator[Fields]:
+        """The first sender of a photo goes alone, so that the others can reuse Telegram's copy."""
+        if not (url := card.animal.photo_url):
+            return
+        lock = self._first_senders[url]
+        is_first = url not in self._file_ids and lock.acquire(timeout=10)
+        try:
+            if is_first and url in self._file_ids:
+                lock.release()
+                is_first = False
+            # After repeated time-outs, suspect that Telegram hangs on fetching the photo.
+            if attempts < 3 or url in self._file_ids:
+                yield {"photo": self._file_ids.get(url, url)}
+            if photo := self._photos.get(url, card.host):
+                yield {"upload": photo.body}
+        finally:
+            if is_first:
+                lock.release()
+
+    def _keyboard(self, card: Card) -> Fields:
+        if not self._buttons or card.gone:
+            return {}
+        t, cat = translator(card.language), reference(card.animal.key)
+        return keyboard([{t("♥ Save"): f"save:{cat}", t("More photos"): f"photos:{cat}"}])
+
+    def _call(self, method: str, fields: Fields, card: Card | None = None) -> str:
+        """Returns chat:message, because a message's id means something only in its chat."""
+        sent = self._api.call(method, **fields)
+        if card and card.animal.photo_url and sent.get("photo"):
+            self._file_ids[card.animal.photo_url] = sent["photo"][-1]["file_id"]
+        return f"{fields['chat_id']}:{sent['message_id']}"
+
+    def _edit(self, method: str, fields: Fields, edit: Edit) -> str:
+        try:
+            self._call(method, fields, edit.card)
+        except WrongForm as error:
+            if not any(sign in str(error) for sign in _NOTHING_TO_EDIT):
+                raise
+        return ""
+
+    def close(self) -> None:
+        self._api.close()
+
+
+def _text_forms(markup: str) -> list[Fields]:
+    forms = [{"text": markup, "parse_mode": "HTML"}, {"text": clip(without_markup(markup), 4_000)}]
+    return [form | NO_PREVIEW for form in forms]

@@ -1,0 +1,83 @@
+"""Calls Telegram's Bot API, and says what each refusal means."""
+
+import json
+import re
+from typing import Any
+
+import requests
+
+from seekcat.delivery.channels.base import Moved, SendError, SlowDown, WrongForm
+from seekcat.errors import root_cause
+from seekcat.settings.credentials import Credentials
+
+TIMEOUT = 20
+NO_PREVIEW = {"link_preview_options": json.dumps({"is_disabled": True})}
+_ABOUT_THE_CHAT = (
+    "chat not found",
+    "thread not found",
+    "topic_closed",
+    "peer_id_invalid",
+    "rights to send text",
+)
+
+
+class BotApi:
+    def __init__(self, credentials: Credentials) -> None:
+        self._token = credentials.telegram_token
+        self._base = credentials.telegram_api.rstrip("/")
+        self._session = requests.Session()
+
+    def call(self, method: str, upload: bytes | None = None, **fields: Any) -> Any:
+        if not self._token or not re.fullmatch(r"\d+:[\w-]+", self._token):
+            raise SendError(
+                "Telegram needs a bot token like 123456:ABC-DEF, from @BotFather. Put it in "
+                "TELEGRAM_BOT_TOKEN, or in the password of the telegram_default Connection.",
+                scope="channel",
+            )
+        try:
+            response = self._session.post(
+                f"{self._base}/bot{self._token}/{method}",
+                data=fields,
+                files={"photo": ("photo", upload)} if upload else None,
+                timeout=(5, TIMEOUT + fields.get("timeout", 0)),
+            )
+        except requests.ConnectionError as error:
+            raise SendError(f"Telegram cannot be reached: {root_cause(error)}.") from None
+        except requests.RequestException as error:
+            raise SendError(f"Telegram gave no answer: {root_cause(error)}.") from None
+        try:
+            reply = dict(response.json())
+        except (ValueError, TypeError):
+            raise SendError(f"Telegram answered HTTP {response.status_code}, not in JSON.") from None
+        if not reply.get("ok"):
+            raise _refusal(response.status_code, str(reply.get("description")), reply.get("parameters") or {})
+        return reply["result"]
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def _refusal(status: int, description: str, parameters: dict[str, Any]) -> Exception:
+    said = f'Telegram says "{description}".'
+    if status == 429:
+        return SlowDown(parameters.get("retry_after", 5))
+    if "migrate_to_chat_id" in parameters:
+        return Moved(str(parameters["migrate_to_chat_id"]))
+    if status in (401, 404):
+        advice = "The bot token is wrong or revoked: get it from @BotFather."
+        return SendError(f"{said} {advice}", lasting=True, scope="channel")
+    if status == 403 or any(sign in description.lower() for sign in _ABOUT_THE_CHAT):
+        return SendError(f"{said} Check the chat id, and press Start in the chat with the bot.", lasting=True)
+    return WrongForm(said) if status in (400, 413) else SendError(said)
+
+
+def destination(address: str) -> dict[str, Any]:
+    """Takes a chat id, or chat/topic."""
+    chat, _, topic = address.partition("/")
+    return {"chat_id": chat} | ({"message_thread_id": topic} if topic else {})
+
+
+def keyboard(rows: list[dict[str, str]]) -> dict[str, Any]:
+    """Takes each row's labels, with what a tap sends back."""
+    buttons = [[{"text": label, "callback_data": data} for label, data in row.items()] for row in rows]
+    return {"reply_markup": json.dumps({"inline_keyboard": buttons})}

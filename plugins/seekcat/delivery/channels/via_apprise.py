@@ -1,0 +1,75 @@
+"""ntfy, Discord, Slack, Matrix, webhooks and the rest, through Apprise."""
+
+import logging
+import mimetypes
+import os
+import re
+from collections.abc import Generator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from seekcat.delivery.channels.base import Batch, Channel, Request, SendError, WrongForm
+from seekcat.delivery.channels.photos import Photos
+from seekcat.delivery.rendering import Renderer
+from seekcat.domain.messages import Card
+from seekcat.domain.redaction import conceal
+from seekcat.net.client import Page
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+TIMEOUT = 40
+# Discord and Slack would turn these into a call to everyone, or into a link.
+_MENTION = re.compile(r"(@(?=\w)|<(?=[!@#\w])|\](?=\())")
+
+
+class ViaApprise(Channel):
+    def __init__(self, variable: str, renderer: Renderer, photos: Photos) -> None:
+        self.name = variable
+        self._renderer, self._photos = renderer, photos
+
+    def gap_for(self, address: str) -> float:
+        return 1
+
+    def service(self) -> "NotifyBase":
+        from apprise import Apprise  # Slow to import.
+
+        logging.getLogger("apprise").propagate = False  # Its log holds addresses.
+        url = os.environ.get(self.name, "").strip()
+        # Any long part could be the token. A host name or an ordinary word would garble the log.
+        conceal(url, *(part for part in re.split(r"[/?&=:@#]", url) if len(part) >= 12 and "." not in part))
+        if not url or (service := Apprise.instantiate(url)) is None:
+            raise SendError(f"{self.name} must hold one Apprise address. Set it in .env.", scope="channel")
+        return service
+
+    def requests(self, batch: Batch) -> Generator[Request]:
+        [message], service = batch.messages, self.service()
+        title, _, body = _MENTION.sub("\\1\u200b", self._renderer.text(message)).partition("\n")
+        send = partial(self._send, service, title, body.strip() or title)
+        url = message.animal.photo_url if isinstance(message, Card) and service.attachment_support else None
+        if url and isinstance(message, Card) and (photo := self._photos.get(url, message.host)):
+            yield partial(send, photo)
+        yield partial(send, None)
+
+    def _send(self, service: "NotifyBase", title: str, body: str, photo: Page | None) -> str:
+        from apprise import Apprise
+        from apprise.attachment.memory import AttachMemory
+
+        attachment = None
+        if photo:
+            kind = photo.content_type.partition(";")[0]
+            attachment = AttachMemory(photo.body, f"photo{mimetypes.guess_extension(kind) or '.jpg'}", kind)
+        options: dict[str, Any] = {
+            "body_format": "text",
+            "attach": attachment,
+            "timeout": TIMEOUT,
+            "log_level": logging.WARNING,
+        }
+        with Apprise(service).notify(body, title, **options) as result:
+            if result:
+                return ""
+            said = " ".join(entry.message for entry in result.logs())[:300] or "No answer in time."
+        lasting = bool(re.search(r"error=4(?!08|29)\d\d", said))
+        if lasting and photo:
+            raise WrongForm(f"{self.name}: {said}")
+        raise SendError(f"{self.name}: {said}", lasting=lasting, scope="channel")

@@ -1,0 +1,1 @@
+"""Values and pure rules: no network, no store and no settings file."""

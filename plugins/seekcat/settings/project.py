@@ -1,0 +1,61 @@
+"""Where the user's files are."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from seekcat.errors import SettingsError
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    """The folder that holds include/ and .env."""
+    settings_file: Path
+    home: Path
+
+    @classmethod
+    def at(cls, folder: Path | str) -> "Project":
+        root = Path(os.environ.get("SEEKCAT_PROJECT") or folder).absolute()
+        variables = _read_env_file(root / ".env") | dict(os.environ)
+
+        def path(variable: str, default: str) -> Path:
+            return root / Path(variables.get(variable) or default).expanduser()
+
+        return cls(root, path("SEEKCAT_CONFIG", "include/seekcat.yaml"), path("SEEKCAT_HOME", ".seekcat"))
+
+    @property
+    def env_file(self) -> Path:
+        return self.root / ".env"
+
+    def template(self, name: str) -> Path:
+        """The user's version of a template if there is one beside the settings, or else ours."""
+        override = self.settings_file.parent / name
+        return override if override.is_file() else TEMPLATES / name
+
+    def load_env_file(self) -> None:
+        """Put .env into the environment, where the model providers' libraries look too."""
+        for name, value in _read_env_file(self.env_file).items():
+            if not os.environ.get(name):
+                os.environ[name] = value
+
+
+TEMPLATES = Path(__file__).parents[1] / "templates"
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    try:
+        values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise SettingsError(f"{path} cannot be read ({error}). Save it as UTF-8, readable by you.") from None
+    return {name.upper(): value for name, value in values.items() if value}
+
+
+def write_private(path: Path, text: str) -> None:
+    """Write a file that only its owner can read."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    path.chmod(0o600)
+    path.write_text(text, encoding="utf-8")
