@@ -10,10 +10,9 @@ import yaml
 from sqlalchemy import text
 
 from seekcat import pipeline
-from seekcat.domain.clock import SetClock
+from seekcat.domain.clock import Period, SetClock
 from seekcat.settings.credentials import Credentials
 from seekcat.settings.project import Project
-from seekcat.store.checks import Period
 from seekcat.watch import Run, Watch
 from tests.standins.telegram import TOKEN
 

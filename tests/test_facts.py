@@ -12,7 +12,7 @@ NOW = calendar.timegm((2026, 7, 1, 0, 0, 0))
 
 
 def months(age=None, birthday=None):
-    span = vocabulary.age_range(Animal("test", "1", "Plum", age=age, birthday=birthday), NOW)
+    span = ages.age_range(Animal("test", "1", "Plum", age=age, birthday=birthday), NOW)
     return span and tuple(seconds / ages.MONTH for seconds in span)
 
 

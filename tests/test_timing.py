@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from seekcat import pipeline
-from seekcat.store.checks import Period
+from seekcat.domain.clock import Period
 from tests.household import DAY, HOME, HOUR
 from tests.standins.shelter import cat, cat_id
 

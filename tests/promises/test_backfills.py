@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from seekcat import pipeline
-from seekcat.store.checks import Period
+from seekcat.domain.clock import Period
 from seekcat.watch import Run
 from tests.household import DAY, HOUR, START, Household
 from tests.standins.shelter import cat_id

@@ -6,9 +6,9 @@ from seekcat.bot import commands, handover
 from seekcat.bot.assistant import Assistant
 from seekcat.bot.assistant.listener import Listener
 from seekcat.bot.context import ChatContext, Json, Reply, chat_of, message_in, text_to
+from seekcat.domain.clock import DAY
 from seekcat.domain.messages import reference
 from seekcat.domain.text import one_line
-from seekcat.domain.vocabulary import DAY
 from seekcat.settings import Subscriber
 from seekcat.store import Db, conversations, outbox, routes
 from seekcat.watch import Watch, roster

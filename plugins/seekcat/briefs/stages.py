@@ -7,8 +7,8 @@ import msgspec
 from seekcat.briefs.making import Maker
 from seekcat.briefs.order import Order
 from seekcat.briefs.summaries import Summary
+from seekcat.domain.clock import DAY
 from seekcat.domain.text import count
-from seekcat.domain.vocabulary import DAY
 from seekcat.store import briefs
 from seekcat.watch import Outcome, Run, Watch
 

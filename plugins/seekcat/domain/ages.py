@@ -9,9 +9,8 @@ from datetime import date, timedelta
 from math import inf
 
 from seekcat.domain.animals import Animal
+from seekcat.domain.clock import DAY, MONTH, WEEK, YEAR
 
-DAY = 86_400.0
-WEEK, MONTH, YEAR = 7 * DAY, 30.4375 * DAY, 365.25 * DAY
 Span = tuple[float, float]
 
 _UNITS = {

@@ -60,6 +60,8 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     animals: tuple[Animal, ...]
     unreadable: int = 0
     """Cards that had no id."""
+    trusted_ids: bool = False
+    """A known platform issued the ids. Otherwise two animals may share one."""
 
     def by_key(self) -> dict[str, Animal]:
         return {animal.key: animal for animal in self.animals}

@@ -1,6 +1,19 @@
 """Time, as seconds since the epoch. Replays and tests bring their own clock."""
 
 import time
+from typing import NamedTuple
+
+MINUTE = 60.0
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+YEAR = 365.25 * DAY
+MONTH = YEAR / 12
+
+
+class Period(NamedTuple):
+    start: float
+    end: float
 
 
 class Clock:

@@ -4,24 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from seekcat.domain.ages import DAY, MONTH, WEEK, YEAR, age_range
-
-__all__ = [
-    "DAY",
-    "KNOWN_SPECIES",
-    "adopted",
-    "age_range",
-    "duration",
-    "good_with",
-    "neutered",
-    "reserved",
-    "sex",
-    "species",
-    "yes",
-]
-
-_UNITS = {"second": 1.0, "minute": 60.0, "hour": 3_600.0, "day": DAY, "week": WEEK, "month": MONTH, "year": YEAR}
-_AMOUNT = re.compile(rf"(?i)(?<![\d.])(\d+(?:\.\d+)?)\s*({'|'.join(_UNITS)})s?\b")
 _SPECIES = {
     "cat": r"\b(cats?|kittens?|kitty|felines?|katzen?|kater|kätzchen|\w+katzen?|chat(te|on)?s?|gat+[oa]s?|kat|kot)\b"
     r"|猫|ねこ|ネコ",
@@ -61,12 +43,6 @@ _NOT_SO = re.compile(
     r"|\badopt\w+ (with|as|avec)\b"
 )
 _COMPANY = {"cats": "cats?", "dogs": "dogs?", "children": "kids|children"}
-
-
-def duration(wording: str | None) -> float | None:
-    """Seconds in "2 years 3 months" or "3 days"."""
-    parts = _AMOUNT.findall(wording or "")
-    return sum(float(amount) * _UNITS[unit.lower()] for amount, unit in parts) if parts else None
 
 
 @lru_cache(maxsize=256)

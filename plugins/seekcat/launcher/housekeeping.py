@@ -6,7 +6,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from seekcat.domain.vocabulary import DAY
+from seekcat.domain.clock import DAY
 from seekcat.launcher.services import AIRFLOW
 from seekcat.logs import log
 

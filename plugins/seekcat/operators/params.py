@@ -7,10 +7,10 @@ from airflow.sdk import Context, Param
 from airflow.sdk.definitions.param import ParamsDict
 from croniter import croniter
 
+from seekcat.domain.clock import Period
 from seekcat.errors import SettingsError
 from seekcat.settings import Settings, load_settings
 from seekcat.settings.project import Project
-from seekcat.store.checks import Period
 from seekcat.watch import Run, Watch
 
 

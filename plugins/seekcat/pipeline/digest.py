@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from seekcat.delivery.addressing import NEWS, AddressBook
 from seekcat.delivery.sender import Sender
+from seekcat.domain.clock import DAY
 from seekcat.domain.messages import Card, Notice
 from seekcat.domain.text import clip, count, some
-from seekcat.domain.vocabulary import DAY
 from seekcat.locales import translator
 from seekcat.logs import log
 from seekcat.pipeline.match.notices import concerns

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from seekcat.domain.clock import Period
 from seekcat.domain.text import count, some
 from seekcat.errors import FetchError
 from seekcat.logs import log
@@ -16,7 +17,6 @@ from seekcat.sources import recipe
 from seekcat.sources.download import download
 from seekcat.store import Db, archive, checks, shelters
 from seekcat.store.archive import Packed
-from seekcat.store.checks import Period
 from seekcat.store.incidents import TELL_AFTER
 from seekcat.store.shelters import ShelterState
 from seekcat.watch import Outcome, Run, Watch

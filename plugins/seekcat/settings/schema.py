@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
-from seekcat.domain import vocabulary
+from seekcat.domain.clock import DAY
 from seekcat.errors import SettingsError
 from seekcat.settings.shelters import Shelter
 from seekcat.settings.subscribers import Subscriber
@@ -58,8 +58,8 @@ class Settings(Section):
     model: Model | None = None
     first_run: Annotated[Literal["summary", "all"], AnyCase] = "summary"
     heartbeat: Annotated[Literal["daily", "every_run", "never"], AnyCase] = "daily"
-    back_after: Duration = 3 * vocabulary.DAY
-    keep_pages: Duration = 30 * vocabulary.DAY
+    back_after: Duration = 3 * DAY
+    keep_pages: Duration = 30 * DAY
     fetch: Fetch = Fetch()
     bot: bool = False
     assistant: AssistantSettings = AssistantSettings()

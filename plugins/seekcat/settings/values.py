@@ -17,8 +17,11 @@ from pydantic import (
     model_validator,
 )
 
-from seekcat.domain import vocabulary
+from seekcat.domain.clock import DAY, HOUR, MINUTE, MONTH, WEEK, YEAR
 from seekcat.domain.text import one_line
+
+_UNITS = {"second": 1.0, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK, "month": MONTH, "year": YEAR}
+_AMOUNT = re.compile(rf"(?i)(?<![\d.])(\d+(?:\.\d+)?)\s*({'|'.join(_UNITS)})s?\b")
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
@@ -48,10 +51,11 @@ class Section(BaseModel):
 
 
 def _duration(given: Any) -> float:
-    seconds = vocabulary.duration(given) if isinstance(given, str) and "," not in given.replace(", ", "") else None
-    if seconds is None or "-" in given:
+    text = str(given)
+    amounts = _AMOUNT.findall(text)
+    if not amounts or "-" in text or "," in text.replace(", ", ""):
         raise ValueError(f'"{given}" is not a length of time. Write it like "3 days" or "2 years 6 months".')
-    return seconds
+    return sum(float(amount) * _UNITS[unit.lower()] for amount, unit in amounts)
 
 
 def web_address(given: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BeforeValidator, model_validator
 
-from seekcat.domain import vocabulary
+from seekcat.domain import ages, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.settings.values import AnyCase, Duration, Name, Section
 
@@ -71,7 +71,7 @@ class Wants(Section):
         if self.sex:
             yield "sex", sex == self.sex if (sex := vocabulary.sex(animal.sex)) else None, animal.sex
         if self.min_age or self.max_age < math.inf:
-            age = vocabulary.age_range(animal, now)
+            age = ages.age_range(animal, now)
             yield "age", age and age[1] >= self.min_age and age[0] <= self.max_age, animal.age or animal.birthday
         for fact, wanted, stated in (("breed", self.breed, animal.breed), ("colour", self.color, animal.color)):
             if wanted:

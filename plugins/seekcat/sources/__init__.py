@@ -82,14 +82,15 @@ def read_listing(shelter: Shelter, pages: Sequence[Page]) -> Listing:
             f"{markup.describe(pages[0])} is not a listing that Seekcat knows. If the site is not down for "
             "maintenance, remove the shelter from the settings and let `seekcat add` work out how to read it"
         )
-    animals: dict[str, Animal] = {}
+    animals: dict[str | Animal, Animal] = {}
     cards = unreadable = 0
     for page in pages:
         for animal in source.cards(page):
             if (cards := cards + 1) > MAX_ANIMALS:
                 raise ParseError(f"the listing has more than {MAX_ANIMALS:,} animals. Use a narrower address")
             if animal:
-                animals.setdefault(animal.key, animal)
+                # Cards that share an untrusted id may be different animals. `domain.identity` decides.
+                animals.setdefault(animal.key if source.trusted_ids else animal, animal)
             else:
                 unreadable += 1
     if unreadable and not animals:
@@ -97,7 +98,7 @@ def read_listing(shelter: Shelter, pages: Sequence[Page]) -> Listing:
     if (read := len(animals) + unreadable) < (total := source.total(pages[-1]) or 0):
         raise ParseError(f"the listing states {total} animals, but its pages hold {read}. It may have just changed")
     waiting = (animal for animal in animals.values() if source.is_animal(animal) and not _is_adopted(animal))
-    return Listing(tuple(map(_mark_reserved, waiting)), unreadable)
+    return Listing(tuple(map(_mark_reserved, waiting)), unreadable, source.trusted_ids)
 
 
 def _is_adopted(animal: Animal) -> bool:

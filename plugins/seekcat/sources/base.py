@@ -11,6 +11,9 @@ from seekcat.sources.markup import describe
 
 
 class Source(ABC):
+    trusted_ids = True
+    """The platform gives each animal an id of its own, for good. A link or a row number is no such id."""
+
     def knows(self, url: str) -> bool:
         """Whether the address alone shows that it is a listing of this platform."""
         return False

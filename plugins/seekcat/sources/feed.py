@@ -16,6 +16,8 @@ _SLOT = re.compile(r"\{([^{}]+)\}")
 
 
 class ByColumns(Source):
+    trusted_ids = False
+
     def __init__(self, feed: Feed, space: str) -> None:
         self._feed = feed
         self._space = space

@@ -21,6 +21,8 @@ _TRACKING = re.compile(r"[?&]utm_\w+=[^&#]*")
 
 
 class Rss(Source):
+    trusted_ids = False
+
     def recognises(self, page: Page) -> bool:
         start = markup.text_of(page)[:2_000]
         return start.lstrip().startswith("<") and bool(_START.search(start))

@@ -30,6 +30,8 @@ AND_WHAT_FOLLOWS = " ~ *"
 
 
 class BySelectors(Source):
+    trusted_ids = False
+
     def __init__(self, selectors: Selectors, space: str) -> None:
         self._selectors = selectors
         self._space = space

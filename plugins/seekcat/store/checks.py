@@ -6,14 +6,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, insert, select, update
 
+from seekcat.domain.clock import Period
 from seekcat.domain.stays import Check
 from seekcat.store.database import Db, batches
 from seekcat.store.tables import checks, pages
-
-
-class Period(NamedTuple):
-    start: float
-    end: float
 
 
 class CheckRow(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import delete, select, update
 
-from seekcat.domain.vocabulary import DAY
+from seekcat.domain.clock import DAY
 from seekcat.store.database import Db, insert_new
 from seekcat.store.tables import bot_updates
 

@@ -5,13 +5,12 @@ from datetime import datetime
 from functools import cached_property
 
 from seekcat.domain.animals import Animal
-from seekcat.domain.clock import Clock
+from seekcat.domain.clock import Clock, Period
 from seekcat.errors import SettingsError
 from seekcat.settings import Settings, Shelter, Subscriber, load_settings, validate
 from seekcat.settings.credentials import Credentials
 from seekcat.settings.project import Project
 from seekcat.store import Store, shelters
-from seekcat.store.checks import Period
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from seekcat.domain import vocabulary
+from seekcat.domain.clock import DAY
 from seekcat.domain.messages import reference
 from seekcat.settings.wants import Wants
 from seekcat.store import Db, animals, arrivals, catalog, reports
@@ -43,7 +43,7 @@ def gallery(
         shown, following = roster.page(
             found, PAGE, lambda one: wants.verdict(one.animal, "", watch.clock.now()) == ([], ())
         )
-    return page("gallery.html", cats=shown, following=following, shelters=watch.shelters, day=vocabulary.DAY)
+    return page("gallery.html", cats=shown, following=following, shelters=watch.shelters, day=DAY)
 
 
 def _of_run(db: Db, watch: Watch, run: str, start: int) -> Iterator[Sighting]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Response
 
-from seekcat.domain.vocabulary import DAY
+from seekcat.domain.clock import DAY
 from seekcat.store import reports
 from seekcat.store.reports import Spending
 from seekcat.web.charts import DAYS, Bar, last_days

@@ -10,9 +10,9 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from seekcat.delivery.rendering import fields
+from seekcat.domain.clock import DAY
 from seekcat.domain.messages import reference
 from seekcat.domain.text import count
-from seekcat.domain.vocabulary import DAY
 from seekcat.operators.links import airflow_address, pages_address
 from seekcat.web.access import DAG_ID, FormToken
 from seekcat.web.opening import OpenWatch

@@ -9,8 +9,8 @@ from airflow.api_fastapi.core_api.security import GetUserDep
 from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import PlainTextResponse
 
+from seekcat.domain.clock import DAY
 from seekcat.domain.redaction import redact
-from seekcat.domain.vocabulary import DAY
 from seekcat.settings import Shelter
 from seekcat.sources.markup import text_of
 from seekcat.store import archive, reports, shelters

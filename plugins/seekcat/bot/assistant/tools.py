@@ -7,7 +7,7 @@ from langchain_core.tools import BaseTool, tool
 from seekcat.agent.prompt import LONG_DESCRIPTION, describe
 from seekcat.bot.assistant.grounding import Evidence
 from seekcat.bot.knowledge.library import Library
-from seekcat.domain.ages import MONTH
+from seekcat.domain.clock import MONTH
 from seekcat.domain.messages import reference
 from seekcat.domain.text import clip
 from seekcat.settings.wants import Wants

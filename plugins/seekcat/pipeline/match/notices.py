@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
+from seekcat.domain.clock import DAY
 from seekcat.domain.messages import Card, Notice
 from seekcat.domain.text import clip, some
-from seekcat.domain.vocabulary import DAY
 from seekcat.locales import Translate, translator
 from seekcat.pipeline.match.cards import card_topic, queue_card
 from seekcat.pipeline.match.profiles import read_profiles
