@@ -29,7 +29,7 @@ class Household:
         self.environment = {"TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_API_URL": telegram.url}
         self.environment |= {"SEEKCAT_DATABASE_URL": database_url} if database_url else {}
         self.settings = {"heartbeat": "never", "fetch": {"host_delay": 0}, "subscribers": [HOME]}
-        self._runs = count(1)
+        self.run_numbers = count(1)
         self.watch_shelters("maple")
 
     def configure(self, **changes):
@@ -51,7 +51,7 @@ class Household:
     def run(self, run_id=None, *, after=10 * MINUTE, only=None, **options):
         """A whole run, or only the given steps. Returns the failures."""
         self.clock.moment += after
-        self.last_run = run = Run(run_id or f"run-{next(self._runs)}", **options)
+        self.last_run = run = Run(run_id or f"run-{next(self.run_numbers)}", **options)
         with self.watch() as watch:
             self.outcomes = [step(watch, run) for step in only] if only else list(pipeline.run_all(watch, run))
         return [outcome.failure for outcome in self.outcomes if outcome.failure]
@@ -76,8 +76,8 @@ class Household:
 
     def stays(self):
         return self.query(
-            "SELECT shelter_id, animal, arrived_at, counted_from, missing_since, gone "
-            "FROM seekcat_stays ORDER BY 1, 2, 3"
+            "SELECT stays.shelter_id, stays.cat_id, arrived_at, counted_from, missing_since, gone_at IS NOT NULL "
+            "FROM seekcat_stays AS stays ORDER BY 1, 2, 3"
         )
 
     def command(self, *arguments, **options):

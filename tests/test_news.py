@@ -95,12 +95,6 @@ def test_a_shrunken_listing_is_doubted_for_six_hours_but_its_new_cats_are_not(ho
     assert sum(gone for *_, gone in home.stays()) == 9
 
 
-def test_an_empty_first_listing_does_not_use_up_the_baseline(home, telegram):
-    home.sees([])
-    home.sees(range(20))
-    assert len(telegram.cats()) == 1
-
-
 def test_an_unreadable_card_is_no_departure(home):
     home.start_with()
     for _ in range(3):

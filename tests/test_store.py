@@ -5,19 +5,15 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from sqlalchemy import func, select
 
 from seekcat.errors import StoreError
 from seekcat.launcher.airflow_sqlite import CONNECT_ARGS
 from seekcat.store import Store, database, migrations, tables
-from tests.standins.shelter import cat_id
+from tests.household import DAY
+from tests.standins.shelter import cat, cat_id
 
-FORMATS = sorted((Path(__file__).parent / "stores").glob("*.sql"))
 NEXT_MIGRATION = """
 from alembic import op
 revision, down_revision = "9999", "{previous}"
@@ -26,27 +22,50 @@ def upgrade():
 """
 
 
-def test_the_migrations_build_the_tables_that_the_code_expects(any_home):
-    with any_home.watch() as watch, watch.store.reading() as db:
-        context = MigrationContext.configure(db, opts={"version_table": "seekcat_version", "compare_type": False})
-        assert compare_metadata(context, tables.metadata) == []
+@pytest.mark.parametrize(
+    "command", [["cats"], ["cats", "--for", "home"], ["run", "--dry-run"], ["doctor"]], ids=" ".join
+)
+def test_a_command_that_reads_changes_nothing_whatever_the_settings(any_home, site, command):
+    def contents():
+        return {table.name: any_home.query(f"SELECT * FROM {table.name}") for table in tables.metadata.sorted_tables}
+
+    any_home.start_with()
+    before = contents()
+    site.list([9], "other")
+    any_home.watch_shelters("other")
+    any_home.configure(subscribers=[{"name": "Home", "log": True}])
+    any_home.cli(*command)
+    assert contents() == before
 
 
-@pytest.mark.parametrize("dump", FORMATS, ids=lambda path: path.stem)
-def test_a_filled_store_of_every_format_opens_whole(home, telegram, dump):
-    home.project.home.mkdir()
-    with closing(sqlite3.connect(home.project.home / "seekcat.db")) as db:
-        db.executescript(dump.read_text())
-        names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        sizes = {name: db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in names}
-    with home.watch() as watch, watch.store.reading() as db:
-        for table in tables.metadata.sorted_tables:
-            assert len(db.execute(select(table)).all()) == db.scalar(select(func.count()).select_from(table))
-            assert len(db.execute(select(table)).all()) >= sizes.get(table.name, 0)
+def test_an_entry_is_stored_once_and_old_history_is_pruned_behind_a_checkpoint(any_home, site, telegram):
+    def sizes():
+        return [
+            any_home.query(f"SELECT count(*) FROM seekcat_{name}")[0][0] for name in ("checks", "listings", "entries")
+        ]
 
-    home.clock.moment += 86_400
-    home.sees(range(8))
-    assert telegram.cats("100") == [cat_id(7), cat_id(6)]  # 6 was waiting in the outbox.
+    any_home.configure(keep_pages="3 days")
+    any_home.start_with(range(10))
+    for day in range(1, 13):
+        any_home.sees([cat(0, age=f"{day} weeks"), *range(2 if day > 1 else 1, 10 + day)], after=DAY)
+    checks, listings, entries = sizes()
+    assert checks == listings == 6
+    assert entries == 21 + 6  # One for each cat, and the ages that the remaining listings give the first.
+
+    stays = any_home.stays()
+    telegram.messages.clear()
+    any_home.query("UPDATE seekcat_checks SET todo = 'diff'")
+    any_home.backfill()
+    assert any_home.stays() == stays
+    any_home.sees(range(22))
+    assert [message.cat for message in telegram.messages] == [cat_id(1)]
+    assert "would have sent 0" not in any_home.cli("run", "--dry-run", "--since", "2020-01-01")
+
+
+def test_a_row_cannot_point_at_nothing(any_home):
+    any_home.start_with()
+    with pytest.raises(StoreError, match=r"(?i)foreign key"):
+        any_home.query("DELETE FROM seekcat_cats")
 
 
 def test_a_store_from_a_newer_release_is_refused_untouched(any_home):

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from seekcat.domain.animals import Profile
-from seekcat.store import animals
+from seekcat.store import cats
 from tests.household import HOME
 from tests.services import eventually
 from tests.standins.shelter import cat, cat_id
@@ -54,7 +54,8 @@ def test_a_saved_cats_departure_is_announced_aloud(chat, home, telegram):
 def test_more_photos(chat, home):
     card = card_for(home)
     with home.watch() as watch, watch.store.writing() as db:
-        animals.keep_profile(db, cat(7).key, Profile(photos=tuple(f"https://photos.example/{n}" for n in range(3))))
+        [waffles] = cats.called(db, cat_id(7))
+        cats.keep_profile(db, waffles, Profile(photos=tuple(f"https://photos.example/{n}" for n in range(3))))
     [album] = chat.tap(buttons(card.fields)["More photos"])
     assert album.photo == "https://photos.example/1, https://photos.example/2"
 

@@ -180,7 +180,7 @@ def test_the_digest_is_sent_once_and_never_by_a_backfill(home):
 
     home.airflow.trigger("seekcat_digest")
     assert len(digests()) == 1
-    home.query("DELETE FROM seekcat_outbox WHERE kind = 'digest'")
+    home.query("UPDATE seekcat_subscribers SET last_digest_at = NULL")
     home.airflow.backfill("2026-01-01T00:05:00Z", "2026-01-01T00:06:00Z", "seekcat_digest")
     [run] = [run for run in home.airflow.runs("seekcat_digest") if run["run_type"] == "backfill"]
     assert "a backfill sends none" in home.airflow.log(

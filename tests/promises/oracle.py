@@ -19,7 +19,8 @@ class Oracle:
             self.last_clear_view = None
             return set()
         ids, is_first = set(ids), not self.misses
-        odd = len(self.usual - ids) > len(self.usual) / 2
+        lost = len(self.usual) - len(ids)
+        odd = lost >= 5 and lost > len(self.usual) / 2 if ids else lost >= 3
         self.odd_since = (self.odd_since or now) if odd else None
         believed = not odd or now - self.odd_since >= 6 * HOUR
         if believed and ids and self.last_clear_view:

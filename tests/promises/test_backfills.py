@@ -5,9 +5,10 @@ import pytest
 
 from seekcat import pipeline
 from seekcat.domain.clock import Period
+from seekcat.launcher.demo import pages
 from seekcat.watch import Run
 from tests.household import DAY, HOUR, START, Household
-from tests.standins.shelter import cat_id
+from tests.standins.shelter import cat, cat_id
 
 SLOTS = 28
 OLD, NEW = ({"card": card, "id": {"attr": "id"}, "name": "h3", "link": "a"} for card in (".pet", ".tile"))
@@ -28,6 +29,12 @@ def live_through_a_week(home, layout):
     home.site.requests.clear()
 
 
+def stays_by_name(home):
+    """Cats get their ids in the order in which they are first read."""
+    names = dict(home.query("SELECT cat_id, search FROM seekcat_shelter_cats"))
+    return sorted((names[cat], *times) for _, cat, *times in home.stays())
+
+
 def replay(home, slot):
     period = Period(START + slot * 6 * HOUR, START + (slot + 1) * 6 * HOUR)
     with home.watch() as watch:
@@ -38,11 +45,11 @@ def replay(home, slot):
 def test_a_backfill_restores_the_history_after_a_layout_change(any_home, site, telegram, tmp_path, order):
     unbroken = Household(tmp_path / "unbroken", site, telegram, f"sqlite:///{tmp_path}/unbroken.db")
     live_through_a_week(unbroken, "pet")
-    expected = unbroken.stays()
+    expected = stays_by_name(unbroken)
     home, telegram.clock = any_home, any_home.clock
     home.environment.setdefault("SEEKCAT_DATABASE_URL", "")
     live_through_a_week(home, "tile")
-    assert home.stays() != expected
+    assert stays_by_name(home) != expected
 
     home.configure(shelters=[{"url": site.address(), "selectors": NEW}])
     if order == "in one run":
@@ -54,19 +61,22 @@ def test_a_backfill_restores_the_history_after_a_layout_change(any_home, site, t
         for slot in sorted(range(SLOTS), reverse=order == "backwards"):
             replay(home, slot)
 
-    assert home.stays() == expected
+    assert stays_by_name(home) == expected
     assert not site.requests
     assert sorted(telegram.cats()) == ["27", "28", "29", "30"]
     assert "works again" in telegram.notices()[0]
 
 
 def test_a_run_that_finishes_late_does_not_move_the_present_back(any_home, site, telegram):
+    def slow_answer(request):
+        any_home.sees(range(5), after=HOUR)
+        request.reply(pages.listing(map(cat, [0, 1, 2, 3, 9])))
+
     any_home.start_with()
-    any_home.sees(range(5), after=HOUR)
-    any_home.sees([0, 1, 2, 3, 9], after=-HOUR / 2)
+    site.serve(slow_answer)
+    any_home.run()
     assert telegram.cats() == [cat_id(4)]
-    present = [animal for _, animal, _, _, missing, _ in any_home.stays() if not missing]
-    assert present == [f"petpoint:{cat_id(number)}" for number in range(5)]
+    assert [bool(missing) for _, _, _, _, missing, _ in any_home.stays()] == [False] * 5 + [True]
 
 
 def test_a_cleared_run_fetches_only_the_shelters_that_it_has_no_page_for(home, site, telegram):
@@ -87,6 +97,7 @@ def test_old_pages_are_pruned_but_never_the_newest(any_home, site):
     any_home.run(after=29 * DAY)
     assert len(any_home.query("SELECT page_id FROM seekcat_bodies")) == 2
     any_home.run(after=90 * DAY)
+    any_home.run()
     assert any_home.query("SELECT page_id FROM seekcat_bodies") == any_home.query(
         "SELECT page_id FROM seekcat_shelters"
     )

@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import time
@@ -31,9 +32,9 @@ def test_killed_runs_lose_nothing_and_repeat_only_the_message_in_flight(any_home
         process.communicate()
         telegram.on_send = lambda message: None
         time.sleep(0.05)  # For a request that the stand-in is still reading.
-        claims = home.query("SELECT address, animal FROM seekcat_outbox WHERE claimed_until > 0")
+        claims = home.query("SELECT inbox, content FROM seekcat_outbox WHERE claimed_until > 0")
         assert len(claims) == len({chat for chat, _ in claims}), "more than one message in flight to a chat"
-        in_flight.update((chat, animal.partition(":")[2]) for chat, animal in claims)
+        in_flight.update((inbox.partition(":")[2], json.loads(card)["animal"]["id"]) for inbox, card in claims)
         home.query("UPDATE seekcat_outbox SET claimed_until = 0")  # Instead of waiting a minute.
         home.query("DELETE FROM seekcat_paces")
 

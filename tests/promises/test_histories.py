@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.promises.histories import FAIRFAX, LOUDOUN, snapshots
+from tests.promises.histories import AUSTIN, FAIRFAX, LOUDOUN, records, snapshots
 from tests.promises.oracle import Oracle
 
 
@@ -24,3 +26,25 @@ def test_none_missed_repeated_or_false(any_home, site, telegram, name):
     any_home.backfill()
     assert any_home.stays() == stays
     assert not telegram.messages
+
+
+@pytest.mark.parametrize("ids", ["lasting", "new at every check"])
+def test_a_plain_feed_with_renames_has_none_missed_or_repeated(home, site, telegram, ids):
+    feed = {key: key for key in ("id", "name", "sex", "age", "breed", "photo")} | {"link": "/cat?id={real_id}"}
+    home.configure(shelters=[{"url": f"{site.url}/cats", "feed": feed}])
+    oracle, cards, repeats = Oracle(), 0, 0
+    for number, (moment, cats) in enumerate(records(AUSTIN)):
+        token = "" if ids == "lasting" else f"-{number}"
+        site.pages["/cats"] = json.dumps([cat | {"id": cat["id"] + token, "real_id": cat["id"]} for cat in cats])
+        home.clock.moment = moment
+        telegram.messages.clear()
+        assert not home.run(after=0)
+        expected = oracle.check(moment, [cat["id"] for cat in cats])
+        if number:
+            assert expected <= set(telegram.cats()), f"snapshot {number}"
+            cards += len(expected)
+            repeats += len(telegram.cats()) - len(expected)
+    assert cards > 600
+    # With no id to go by, a cat whose name and photo change at once cannot be told from a newcomer.
+    assert repeats <= (0 if ids == "lasting" else cards / 10)
+    print(f"\n{cards} cards, 0 missed, {repeats} repeated")

@@ -1,3 +1,6 @@
+import json
+from collections import Counter
+
 import boto3
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -7,7 +10,7 @@ from seekcat import pipeline
 from tests.household import DAY, HOUR, MINUTE, Household
 from tests.promises.oracle import Oracle
 from tests.standins.model import HAIKU, Fault, Model, obedient
-from tests.standins.shelter import cat_id
+from tests.standins.shelter import cat, cat_id
 from tests.standins.telegram import Refusal
 
 STEPS = [pipeline.fetch, pipeline.parse, pipeline.diff, pipeline.match, pipeline.notify]
@@ -19,6 +22,17 @@ SCRIPTS = [
 ]
 SEND_FAULTS = ["drop", Refusal(502, "Bad Gateway"), Refusal(429, "Too Many Requests", retry_after=3)]
 
+FEED = {key: key for key in ("id", "name", "sex", "photo", "link")}
+IDS = {
+    "platform": None,
+    "token": lambda name, photo, visit: f"{name}-{visit}",
+    "slug": lambda name, photo, visit: name.lower(),
+    "photo": lambda name, photo, visit: photo,
+    "shared": lambda name, photo, visit: "1",
+}
+"""How a shelter makes its ids. All but a platform's change, or clash."""
+RESIDENTS = {20, 21}
+
 
 class World(RuleBasedStateMachine):
     def __init__(self, home, model):
@@ -26,10 +40,16 @@ class World(RuleBasedStateMachine):
         self.home, self.model = home, model
         self.oracle, self.owed, self.listed, self.runs = Oracle(), set(), set(range(5)), []
 
-    @initialize()
-    def start(self):
+    @initialize(ids=st.sampled_from(list(IDS)))
+    def start(self, ids):
+        self.make_id, self.names, self.photos, self.visits = IDS[ids], Counter(), Counter(), 0
+        if self.make_id:
+            self.home.configure(shelters=[{"url": self.home.site.address(), "feed": FEED}])
+            self.listed |= RESIDENTS
         self.home.telegram.faults.clear()
-        self.home.start_with(self.listed)
+        self.serve(self.listed)
+        self.home.run()
+        self.home.telegram.messages.clear()
         self.oracle.check(self.home.clock.now(), map(cat_id, self.listed))
         self.runs.append((self.home.last_run.id, self.home.clock.now()))
         self.home.environment |= self.model.environment
@@ -49,6 +69,13 @@ class World(RuleBasedStateMachine):
         for wait in waits:
             self.check({"good": self.listed, "empty": set(), "maintenance": None}[page], wait)
 
+    @rule(which=st.integers(0, 99), fact=st.sampled_from(["names", "photos"]))
+    def a_listed_cat_changes(self, which, fact):
+        self.check(self.listed, MINUTE)
+        if self.listed:
+            getattr(self, fact)[sorted(self.listed)[which % len(self.listed)]] += 1
+        self.check(self.listed, MINUTE)
+
     @rule(which=st.integers(0, 99), first=st.integers(0, 4), downstream=st.booleans())
     def clear(self, which, first, downstream):
         run_id, _ = self.runs[which % len(self.runs)]
@@ -66,8 +93,26 @@ class World(RuleBasedStateMachine):
             self.home.telegram.faults.clear()
             self.check(self.listed, HOUR)
 
+    def serve(self, listed):
+        self.visits += 1
+        cats = []
+        for number in sorted(listed or ()):
+            name, photo = f"{'X' * self.names[number]}{cat(number).name}", f"{number}-{self.photos[number]}.png"
+            cats.append(cat(number, name=name, photo_url=f"/photos/{photo}"))
+        if listed is None:
+            self.home.site.serve("<html>Back soon</html>")
+        elif self.make_id:
+            self.home.site.serve(json.dumps([self.row(one) for one in cats]))
+        else:
+            self.home.site.list(cats)
+
+    def row(self, one):
+        given_id = self.make_id(one.name, one.photo_url, self.visits)
+        link = f"/cat?id={one.id}&visit={self.visits}"
+        return {"id": given_id, "name": one.name, "sex": one.sex, "photo": one.photo_url, "link": link}
+
     def check(self, listed, wait):
-        self.home.site.serve("<html>Back soon</html>") if listed is None else self.home.site.list(listed)
+        self.serve(listed)
         at, faulty = self.home.clock.now() + wait, bool(self.home.telegram.faults)
         self.home.run(after=wait)
         self.runs.append((self.home.last_run.id, at))
@@ -83,10 +128,10 @@ class World(RuleBasedStateMachine):
         assert len(self.home.site.listing_requests) == requests
 
     def receive(self):
-        for cat in self.home.telegram.cats():
-            assert cat in self.owed, "false or repeated"
-            assert cat in self.oracle.listed, "has left"
-            self.owed.remove(cat)
+        for announced in self.home.telegram.cats():
+            assert announced in self.owed, "false or repeated"
+            assert announced in self.oracle.listed, "has left"
+            self.owed.remove(announced)
         self.home.telegram.messages.clear()
 
 

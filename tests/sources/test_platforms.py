@@ -61,8 +61,8 @@ def test_24petconnect_portals_choose_their_own_fields():
     )
     assert (plum.name, plum.species, plum.breed, plum.age) == ("Plum", "Cat", "Siamese mix", None)
     assert (plum.neutered, plum.reserved) == (True, True)
-    assert twin.key != plum.key
-    assert petpoint.key == "petpoint:70000001"
+    assert (twin.space, twin.id) != (plum.space, plum.id)
+    assert (petpoint.space, petpoint.id) == ("petpoint", "70000001")
 
 
 @pytest.mark.parametrize("name", ["24petconnect", "rescuegroups"])
@@ -109,7 +109,7 @@ def test_a_new_shelterluv_cat_gets_its_description_from_its_own_page(home, site)
     row = {"uniqueId": cat_id(0), "kennel_description": "Loves&lt;br /&gt;boxes"}
     site.pages[f"/embed/animal/{cat_id(0)}"] = page(f"<iframe-animal :animal='{json.dumps(row)}'></iframe-animal>")
     assert not home.run()
-    assert "Loves boxes" in str(home.query("SELECT profile FROM seekcat_animals"))
+    assert "Loves boxes" in str(home.query("SELECT profile FROM seekcat_shelter_cats"))
 
 
 def test_the_rescuegroups_key_comes_from_the_environment_and_is_kept_nowhere(home, site, caplog):

@@ -43,9 +43,9 @@ class _Server(ThreadingHTTPServer):
 
 
 class Standin:
-    def __init__(self, host="127.0.0.1"):
+    def __init__(self, host="127.0.0.1", port=0):
         self.closing = threading.Event()
-        self._server = _Server((host, 0), Request)
+        self._server = _Server((host, port), Request)
         self._server.standin = self
         self.url = f"http://{host}:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

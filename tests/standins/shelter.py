@@ -32,8 +32,8 @@ def cat_id(number):
 class Site(Standin):
     """Any number of shelters on one host. `pages` maps a path to a body, or to a function of the request."""
 
-    def __init__(self, host="127.0.0.1"):
-        super().__init__(host)
+    def __init__(self, host="127.0.0.1", port=0):
+        super().__init__(host, port)
         self.pages, self.animals, self.requests = {}, {}, []
 
     def address(self, shelter="maple"):

@@ -77,6 +77,11 @@ class Telegram(Standin):
             return request.reply(refusal.reply, refusal.reply["error_code"])
         return request.hang_up() if fault else request.reply({"ok": True, "result": result})
 
+    def forget_times(self):
+        """For a test that turns the clock back, which it shares with this stand-in."""
+        for message in self.messages:
+            message.at = 0
+
     def add_update(self, update):
         with self._lock:
             self.updates.append(update)

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
 from seekcat.delivery import addressing
 from seekcat.domain.animals import Animal
 from seekcat.domain.messages import Card
 from seekcat.store import outbox
-from seekcat.store.outbox import Entry
+from seekcat.store.outbox import QueuedMessage
 from seekcat.watch import Watch
 
 BATCH_SIZE = 10
@@ -16,7 +18,7 @@ BATCH_SIZE = 10
 @dataclass
 class Cat:
     animal: Animal
-    entries: list[Entry] = field(default_factory=list)
+    cards: list[QueuedMessage] = field(default_factory=list)
     handled: bool = False
 
 
@@ -33,28 +35,42 @@ class NoteBatch:
         return [cat for cat in self.cats.values() if not cat.handled]
 
 
+class _NoteKey(NamedTuple):
+    """Cards with the same key share one note."""
+
+    language: str
+    wishes: str
+    cat_id: int | None
+
+
 def take_batches(watch: Watch) -> list[NoteBatch]:
-    """A card that waits out quiet hours shares the note of one that is due, at no further cost."""
-    waiting = addressing.waiting(watch)
-    due_ids = {entry.id for entries in addressing.due_among(watch, waiting).values() for entry in entries}
-    cards = [(one, entry, entry.content) for one, entry in waiting if isinstance(entry.content, Card)]
-    wanted = {(one.language, one.wishes, card.animal.key) for one, entry, card in cards if entry.id in due_ids}
-    due = [(one, entry) for one, entry, card in cards if (one.language, one.wishes, card.animal.key) in wanted]
+    """Take the cards that are due. One that waits out quiet hours shares their note, at no further cost."""
+    waiting = [queued for queued in addressing.waiting(watch) if isinstance(queued.content, Card)]
+    due_notes: set[_NoteKey] = set()
+    for due in addressing.due_among(watch, waiting).values():
+        due_notes.update(_note_key(watch, queued) for queued in due)
+    wanted = [queued for queued in waiting if _note_key(watch, queued) in due_notes]
     with watch.store.writing() as db:
-        taken = outbox.take_for_writing(db, [entry.id for _, entry in due])
-    audiences: dict[tuple[str, str], dict[str, Cat]] = defaultdict(dict)
-    for subscriber, entry in due:
-        if entry.id in taken and isinstance(entry.content, Card):
-            animal = entry.content.animal
-            audiences[subscriber.language, subscriber.wishes].setdefault(animal.key, Cat(animal)).entries.append(entry)
-    return [batch for audience, cats in audiences.items() for batch in _split(*audience, list(cats.values()))]
+        taken = outbox.take_for_writing(db, [queued.id for queued in wanted])
+
+    cats: dict[_NoteKey, Cat] = {}
+    for queued in wanted:
+        if queued.id in taken and isinstance(queued.content, Card):
+            cats.setdefault(_note_key(watch, queued), Cat(queued.content.animal)).cards.append(queued)
+    return _split(cats)
 
 
-def _split(language: str, wishes: str, cats: list[Cat]) -> list[NoteBatch]:
-    batches: list[NoteBatch] = []
-    for cat in cats:
-        # Two platforms can use one id, and the id is all that the model names a cat by.
+def _note_key(watch: Watch, queued: QueuedMessage) -> _NoteKey:
+    subscriber = watch.audience.owner(queued.address_id)
+    return _NoteKey(subscriber.language, subscriber.wishes, queued.cat_id)
+
+
+def _split(cats: dict[_NoteKey, Cat]) -> list[NoteBatch]:
+    by_readers: dict[tuple[str, str], list[NoteBatch]] = defaultdict(list)
+    for key, cat in cats.items():
+        batches = by_readers[key.language, key.wishes]
+        # Two cats can have one id, and the id is all that the model names a cat by.
         if not batches or len(batches[-1].cats) == BATCH_SIZE or cat.animal.id in batches[-1].cats:
-            batches.append(NoteBatch(language, wishes))
+            batches.append(NoteBatch(key.language, key.wishes))
         batches[-1].cats[cat.animal.id] = cat
-    return batches
+    return list(chain.from_iterable(by_readers.values()))

@@ -8,19 +8,21 @@ from seekcat.domain.text import some
 from seekcat.errors import ModelError, SettingsError, StoreError
 from seekcat.logs import log
 from seekcat.store import incidents, outbox
-from seekcat.store.incidents import Subject
 from seekcat.watch import Run, Watch
 
-_MODEL = Subject("model", "The model")
+SUBJECT = "model"
+NAME = "The model"
 
 
 def compose_and_send(watch: Watch, run: Run, sender: Sender) -> str:
-    """Returns what it cost, in words."""
-    batches, model = take_batches(watch), watch.settings.model
+    """Have the agent write and send the cards that are due. Returns what that cost, in words."""
+    batches = take_batches(watch)
+    model = watch.settings.model
     if not batches or model is None:
         _explain(batches, "No model is configured.")
         return "No model call: 0 tokens."
-    meter, stopped, fault = Meter(watch, run, model), None, None
+    meter = Meter(watch, run, model)
+    stopped = fault = None
     try:
         _offer(batches, meter, sender)
     except OverBudget as error:
@@ -35,11 +37,11 @@ def compose_and_send(watch: Watch, run: Run, sender: Sender) -> str:
     _explain(batches, stopped or "The model did not send them with a usable note.")
 
     with watch.store.writing() as db:
-        if any(cat.handled for batch in batches for cat in batch.cats.values()):
-            incidents.recover(db, _MODEL)
+        if any(len(batch.left) < len(batch.cats) for batch in batches):
+            incidents.end(db, SUBJECT, NAME)
         elif fault or not stopped:
             cause = fault or "It answers, but does not call its tool properly. Try `seekcat doctor`."
-            incidents.fail(db, _MODEL, f"{cause}\nCards still go out, without a note.")
+            incidents.add_failure(db, SUBJECT, NAME, f"{cause}\nCards still go out, without a note.")
     return meter.report()
 
 
@@ -53,8 +55,8 @@ def _offer(batches: list[NoteBatch], meter: Meter, sender: Sender) -> None:
     def send(cat: Cat, note: Note | None) -> None:
         if note:
             with meter.watch.store.writing() as db:
-                outbox.set_note(db, cat.entries, *note)
-        sender.deliver_cards(cat.animal.key, {entry.id for entry in cat.entries})
+                outbox.set_note(db, cat.cards, *note)
+        sender.deliver_cards(cat.cards[0].cat_id, {queued.id for queued in cat.cards})
 
     writer = Writer(meter, send)
     for batch in batches:
@@ -62,5 +64,8 @@ def _offer(batches: list[NoteBatch], meter: Meter, sender: Sender) -> None:
 
 
 def _explain(batches: list[NoteBatch], reason: str) -> None:
-    if names := [cat.animal.name for batch in batches for cat in batch.left]:
+    names = []
+    for batch in batches:
+        names += [cat.animal.name for cat in batch.left]
+    if names:
         log.info("Plain cards for %s. %s", some(names), reason)

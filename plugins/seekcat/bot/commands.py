@@ -5,17 +5,16 @@ from functools import partial
 from html import escape
 
 from seekcat.bot import handover
-from seekcat.bot.context import ChatContext, Reply
-from seekcat.domain.messages import reference
+from seekcat.bot.context import ChatContext, Photo, Reply
 from seekcat.domain.text import clip
-from seekcat.pipeline.match.notices import status_lines
-from seekcat.store import Db, chats, conversations, shelters
+from seekcat.store import Db, chats, conversations
 from seekcat.store.catalog import Sighting
-from seekcat.store.chats import Saved
-from seekcat.watch import roster
+from seekcat.store.chats import SavedCat
+from seekcat.watch import health, roster
 
 PAGE = 5
 MOST_SAVED = 100
+_SIGNS = {"save": "♥", "unsave": "✕"}
 Command = Callable[[Db, ChatContext, str], list[Reply]]
 MENU = {
     "cats": "The cats that match you now",
@@ -29,52 +28,62 @@ MENU = {
 }
 
 
-def help_(db: Db, context: ChatContext, _: str) -> list[Reply]:
+def show_help(db: Db, context: ChatContext, _: str) -> list[Reply]:
     t = context.t
-    opening = t("I tell you about each new cat. Ask me anything, or reply to a card to ask about that cat.")
-    return [context.say("\n".join([opening, "", *(f"/{name} · {t(text)}" for name, text in MENU.items())]))]
+    lines = [t("I tell you about each new cat. Ask me anything, or reply to a card to ask about that cat."), ""]
+    lines += [f"/{name} · {t(text)}" for name, text in MENU.items()]
+    return [context.say("\n".join(lines))]
+
+
+def ignore(db: Db, context: ChatContext, _: str) -> list[Reply]:
+    return context.acknowledge()
 
 
 def cats(db: Db, context: ChatContext, position: str) -> list[Reply]:
-    t, listed = context.t, roster.browse(db, context.watch, skip=_number(position))
-    page, following = roster.page(listed, PAGE, partial(roster.suits, context.watch, context.subscriber))
-    more = [{t("More ›"): f"cats:{following}"}] if following else []
-    return _listing(
-        context, page, "save", more, t("No match so far.") if more else t("No listed cat matches you just now.")
-    )
+    t = context.t
+    listed = roster.browse(db, context.watch, skip=_number(position))
+    page = roster.page(listed, PAGE, partial(roster.suits, context.watch, context.subscriber))
+    if page.next_position:
+        return _cat_list(context, page.cats, "save", f"cats:{page.next_position}", t("No match so far."))
+    return _cat_list(context, page.cats, "save", None, t("No listed cat matches you just now."))
 
 
 def saved(db: Db, context: ChatContext, position: str) -> list[Reply]:
-    t, start, own = context.t, _number(position), chats.saved(db, context.person)
-    page = [
-        found for cat in own[start : start + PAGE] if (found := roster.find(db, context.watch, reference(cat.animal)))
-    ]
-    more = [{t("More ›"): f"saved:{start + PAGE}"}] if own[start + PAGE :] else []
-    return _listing(context, page, "unsave", more, t("You have saved no cat yet. Tap Save under a card."))
+    t = context.t
+    start = _number(position)
+    remaining = chats.saved(db, context.person)[start:]
+    found = [roster.find(db, context.watch, cat.cat_id) for cat in remaining[:PAGE]]
+    more = f"saved:{start + PAGE}" if len(remaining) > PAGE else None
+    if_empty = t("You have saved no cat yet. Tap Save under a card.")
+    return _cat_list(context, list(filter(None, found)), "unsave", more, if_empty)
 
 
-def _listing(
-    context: ChatContext, page: list[Sighting], action: str, more: list[dict[str, str]], if_empty: str
-) -> list[Reply]:
-    lines, buttons, photos = [], [], []
-    for number, one in enumerate(page, 1):
-        cat, label = one.animal, f"{number}. {clip(one.animal.name, 30)}"
-        name = f'<a href="{escape(cat.profile_url)}">{escape(label)}</a>' if cat.profile_url else escape(label)
-        stated = (
-            context.t("No longer listed") if one.gone else None,
-            cat.sex,
-            cat.age,
-            cat.breed,
-            context.watch.shelters[one.shelter_id].label,
-        )
-        lines.append(f"<b>{name}</b>\n{escape(' · '.join(clip(fact, 50) for fact in stated if fact))}")
-        buttons.append({f"{'♥' if action == 'save' else '✕'} {label}": f"{action}:{reference(cat.key)}"})
-        photos += [(cat.photo_url, label)] if cat.photo_url else []
-    return [
-        *context.acknowledge(),
-        *context.show(photos),
-        context.say_markup("\n\n".join(lines) or escape(if_empty), buttons + more),
-    ]
+def _cat_list(context: ChatContext, page: list[Sighting], action: str, more: str | None, if_empty: str) -> list[Reply]:
+    """Reply with the cats' photos, and then a line and a button for each."""
+    lines = []
+    buttons = []
+    photos = []
+    for number, sighting in enumerate(page, 1):
+        label = f"{number}. {clip(sighting.animal.name, 30)}"
+        lines.append(_cat_line(context, sighting, label))
+        buttons.append({f"{_SIGNS[action]} {label}": f"{action}:{sighting.ref}"})
+        if sighting.animal.photo_url:
+            photos.append(Photo(sighting.animal.photo_url, label))
+    if more:
+        buttons.append({context.t("More ›"): more})
+    text = "\n\n".join(lines) or escape(if_empty)
+    return [*context.acknowledge(), *context.show(photos), context.say_markup(text, buttons)]
+
+
+def _cat_line(context: ChatContext, sighting: Sighting, label: str) -> str:
+    animal = sighting.animal
+    name = escape(label)
+    if animal.profile_url:
+        name = f'<a href="{escape(animal.profile_url)}">{name}</a>'
+    facts = [animal.sex, animal.age, animal.breed, context.watch.shelters[sighting.shelter_id].label]
+    if sighting.gone:
+        facts.insert(0, context.t("No longer listed"))
+    return f"<b>{name}</b>\n{escape(' · '.join(clip(fact, 50) for fact in facts if fact))}"
 
 
 def _number(text: str) -> int:
@@ -83,31 +92,36 @@ def _number(text: str) -> int:
 
 def _about_a_cat(act: Callable[[Db, ChatContext, Sighting], list[Reply]]) -> Command:
     def command(db: Db, context: ChatContext, ref: str) -> list[Reply]:
-        found = roster.find(db, context.watch, ref)
-        return act(db, context, found) if found else context.acknowledge(context.t("I do not know that cat."))
+        found = roster.find_by_ref(db, context.watch, ref)
+        if found is None:
+            return context.acknowledge(context.t("I do not know that cat."))
+        return act(db, context, found)
 
     return command
 
 
 @_about_a_cat
-def save(db: Db, context: ChatContext, one: Sighting) -> list[Reply]:
+def save(db: Db, context: ChatContext, cat: Sighting) -> list[Reply]:
     t = context.t
     if len(chats.saved(db, context.person)) >= MOST_SAVED:
         return context.acknowledge(t("You have saved {number} cats. Remove some under /saved.", number=MOST_SAVED))
-    chats.save(db, Saved(context.person, str(context.subscriber.telegram), one.animal.key, told_gone=one.gone))
-    return context.acknowledge(t("Saved. I will tell you if {name} leaves the listing.", name=one.animal.name))
+    chats.save(db, SavedCat(context.person, str(context.subscriber.telegram), cat.cat_id, told_gone=cat.gone))
+    return context.acknowledge(t("Saved. I will tell you if {name} leaves the listing.", name=cat.animal.name))
 
 
 @_about_a_cat
-def unsave(db: Db, context: ChatContext, one: Sighting) -> list[Reply]:
-    chats.unsave(db, context.person, one.animal.key)
+def unsave(db: Db, context: ChatContext, cat: Sighting) -> list[Reply]:
+    chats.unsave(db, context.person, cat.cat_id)
     return context.acknowledge(context.t("Removed."))
 
 
 @_about_a_cat
-def photos(db: Db, context: ChatContext, one: Sighting) -> list[Reply]:
-    others = [(url, clip(one.animal.name, 100)) for url in one.animal.photos if url != one.animal.photo_url]
-    return [*context.acknowledge("" if others else context.t("The shelter has no more photos.")), *context.show(others)]
+def photos(db: Db, context: ChatContext, cat: Sighting) -> list[Reply]:
+    animal = cat.animal
+    others = [Photo(url, clip(animal.name, 100)) for url in animal.photos if url != animal.photo_url]
+    if not others:
+        return context.acknowledge(context.t("The shelter has no more photos."))
+    return [*context.acknowledge(), *context.show(others)]
 
 
 def pause(db: Db, context: ChatContext, _: str) -> list[Reply]:
@@ -121,22 +135,29 @@ def resume(db: Db, context: ChatContext, _: str) -> list[Reply]:
 
 
 def status(db: Db, context: ChatContext, _: str) -> list[Reply]:
-    t, watch = context.t, context.watch
-    lines = status_lines(watch, context.subscriber, shelters.states(db, watch.shelters).values())
-    lines += [t("Your cards are paused. Send /resume.")] if context.subscriber.telegram in chats.paused(db) else []
+    t = context.t
+    lines = health.status_lines(context.watch, context.subscriber, health.of_shelters(db, context.watch))
+    if context.subscriber.telegram in chats.paused(db):
+        lines.append(t("Your cards are paused. Send /resume."))
     return [context.say("\n".join(lines))]
 
 
 def forget(db: Db, context: ChatContext, _: str) -> list[Reply]:
-    chats.unsave(db, context.person)
+    chats.unsave_all(db, context.person)
     conversations.forget(db, context.person)
     return [context.say(context.t("Our conversation and your saved cats are erased."))]
 
 
 TYPED: dict[str, Command] = {
-    "start": help_,
-    "help": help_,
+    "start": show_help,
+    "help": show_help,
+    "cats": cats,
+    "saved": saved,
+    "pause": pause,
+    "resume": resume,
+    "status": status,
     "human": handover.ask,
     "reply": handover.reply,
-} | {command.__name__: command for command in (cats, saved, pause, resume, status, forget)}
+    "forget": forget,
+}
 TAPPED: dict[str, Command] = {"cats": cats, "saved": saved, "save": save, "unsave": unsave, "photos": photos}

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from seekcat.delivery.channels.telegram_api import NO_PREVIEW, destination, keyboard
 from seekcat.locales import Translate, translator
@@ -15,8 +15,13 @@ Reply = Json
 """A method's name under "method", and its fields."""
 
 
+class Photo(NamedTuple):
+    url: str
+    caption: str
+
+
 def message_in(update: Json) -> Json:
-    """For a tap, the message that holds the button."""
+    """Give an update's message: for a tap, the one that holds the button."""
     return dict(update.get("message") or update.get("callback_query", {}).get("message") or {})
 
 
@@ -46,7 +51,14 @@ class ChatContext:
     @property
     def address(self) -> str:
         # A plain reply has a thread id too, which must not be echoed.
-        return f"{self.chat}/{self.message['message_thread_id']}" if self.message.get("is_topic_message") else self.chat
+        if self.message.get("is_topic_message"):
+            return f"{self.chat}/{self.message['message_thread_id']}"
+        return self.chat
+
+    @property
+    def is_operator(self) -> bool:
+        audience = self.watch.audience
+        return self.subscriber.telegram in [audience.subscribers[operator].telegram for operator in audience.operators]
 
     @property
     def person(self) -> str:
@@ -61,17 +73,21 @@ class ChatContext:
         return self.say_markup(escape(text), buttons)
 
     def say_markup(self, markup: str, buttons: list[dict[str, str]] | None = None) -> Reply:
-        return text_to(self.address, markup) | (keyboard(buttons) if buttons else {})
+        reply = text_to(self.address, markup)
+        return reply | keyboard(buttons) if buttons else reply
 
-    def show(self, photos: list[tuple[str, str]]) -> list[Reply]:
-        """Takes (address, caption) pairs."""
+    def show(self, photos: list[Photo]) -> list[Reply]:
+        if not photos:
+            return []
         if len(photos) == 1:
-            return [{"method": "sendPhoto", "photo": photos[0][0], "caption": photos[0][1]} | destination(self.address)]
-        media = [{"type": "photo", "media": url, "caption": caption} for url, caption in photos[:10]]
-        return [{"method": "sendMediaGroup", "media": json.dumps(media)} | destination(self.address)] if media else []
+            reply = {"method": "sendPhoto", "photo": photos[0].url, "caption": photos[0].caption}
+        else:
+            media = [{"type": "photo", "media": photo.url, "caption": photo.caption} for photo in photos[:10]]
+            reply = {"method": "sendMediaGroup", "media": json.dumps(media)}
+        return [reply | destination(self.address)]
 
     def acknowledge(self, text: str = "") -> list[Reply]:
-        """Every tap needs this, or its button keeps spinning."""
+        """Answer a tap, or its button keeps spinning. A typed command gets the text as a message."""
         if self.tap:
             return [{"method": "answerCallbackQuery", "callback_query_id": self.tap["id"], "text": text[:190]}]
         return [self.say(text)] if text else []

@@ -16,7 +16,6 @@ from seekcat.net.browser import find_chromium
 from seekcat.settings import Model, Settings, load_settings, validate
 from seekcat.settings.credentials import Credentials
 from seekcat.settings.project import Project
-from seekcat.store import Store
 from seekcat.watch import Run, Watch
 
 
@@ -57,4 +56,6 @@ def _watch(project: Project, model: str | None, base_url: str | None) -> Iterato
         if model:
             chosen = None if model == "none" else validate(Model, {"name": model, "base_url": base_url}, "--model")
             settings = settings.model_copy(update={"model": chosen})
-        yield Watch(project, settings, credentials, stack.enter_context(closing(Store(credentials.database_url))))
+        watch = Watch.open(project, credentials, settings)
+        with closing(watch.store):
+            yield watch

@@ -16,9 +16,11 @@ from seekcat.errors import SettingsError
 from seekcat.logs import log
 from seekcat.settings import Subscriber
 from seekcat.settings.values import suggest
-from seekcat.watch import Run, Watch, roster
+from seekcat.store.catalog import Sighting, Status
+from seekcat.watch import Watch, roster
 
 Row = dict[str, Any]
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")  # A spreadsheet would run the cell.
 
 
 class Choice(NamedTuple):
@@ -33,27 +35,29 @@ def subscriber_called(watch: Watch, name: str) -> Subscriber:
     for subscriber in watch.subscribers:
         if subscriber.name.casefold() == name.casefold():
             return subscriber
-    raise SettingsError(f'No subscriber is called "{name}". {suggest(name, [one.name for one in watch.subscribers])}')
+    names = [subscriber.name for subscriber in watch.subscribers]
+    raise SettingsError(f'No subscriber is called "{name}". {suggest(name, names)}')
 
 
 def rows(watch: Watch, choice: Choice) -> Iterator[Row]:
-    shelters = watch.shelters_in(Run("cats", only=[choice.shelter] if choice.shelter else []))
-    wants = subscriber_called(watch, choice.subscriber).wants if choice.subscriber else None
-    only = next(iter(shelters)) if len(shelters) == 1 else None
+    shelters = watch.shelters_called([choice.shelter] if choice.shelter else [])
+    subscriber = subscriber_called(watch, choice.subscriber) if choice.subscriber else None
+    only_shelter = next(iter(shelters)) if len(shelters) == 1 else None
+    status: Status = "any" if choice.include_gone else "listed"
     with watch.store.reading() as db:
-        for one in roster.browse(db, watch, "any" if choice.include_gone else "listed", choice.words, only):
-            if one.shelter_id not in shelters or choice.sex not in (None, vocabulary.sex(one.animal.sex)):
-                continue
-            shelter, since = shelters[one.shelter_id].label, watch.settings.local_time(one.since)
-            row = asdict(one.animal) | {
-                "shelter": shelter,
-                "since": since.isoformat(timespec="seconds"),
-                "listed": not one.gone,
-            }
-            if wants:
-                verdict = wants.verdict(one.animal, shelter, watch.clock.now())
-                row |= {"matches": not verdict.against, "why_not": verdict.against, "not_stated": verdict.unstated}
-            yield row
+        for sighting in roster.browse(db, watch, status, choice.words, only_shelter):
+            if sighting.shelter_id in shelters and choice.sex in (None, vocabulary.sex(sighting.animal.sex)):
+                yield _row(watch, sighting, subscriber)
+
+
+def _row(watch: Watch, sighting: Sighting, subscriber: Subscriber | None) -> Row:
+    shelter = watch.shelters[sighting.shelter_id].label
+    since = watch.settings.local_time(sighting.since).isoformat(timespec="seconds")
+    row = asdict(sighting.animal) | {"shelter": shelter, "since": since, "listed": not sighting.gone}
+    if subscriber:
+        verdict = subscriber.wants.verdict(sighting.animal, shelter, watch.clock.now())
+        row |= {"matches": not verdict.against, "why_not": verdict.against, "not_stated": verdict.unstated}
+    return row
 
 
 def print_json(found: Iterator[Row]) -> None:
@@ -62,34 +66,47 @@ def print_json(found: Iterator[Row]) -> None:
 
 def print_csv(found: Iterator[Row], choice: Choice) -> None:
     columns = [*Animal.__struct_fields__, "shelter", "since", "listed"]
-    writer = csv.DictWriter(
-        sys.stdout, columns + (["matches", "why_not", "not_stated"] if choice.subscriber else []), quoting=csv.QUOTE_ALL
-    )
+    if choice.subscriber:
+        columns += ["matches", "why_not", "not_stated"]
+    writer = csv.DictWriter(sys.stdout, columns, quoting=csv.QUOTE_ALL)
     print("\ufeff", end="")  # Without it, Excel guesses the encoding wrongly.
     writer.writeheader()
-    writer.writerows({name: _cell(value) for name, value in row.items()} for row in found)
+    for row in found:
+        writer.writerow({name: _cell(value) for name, value in row.items()})
 
 
 def _cell(value: object) -> str:
-    text = " | ".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
-    # A spreadsheet would run it as a formula.
-    return (
-        f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")) else text
-    )
+    if value is None:
+        return ""
+    text = " | ".join(value) if isinstance(value, list | tuple) else str(value)
+    if text.lstrip().startswith(_FORMULA_SIGNS):
+        return f"'{text}"
+    return text
 
 
 def print_table(found: Iterator[Row], choice: Choice) -> None:
     listed = sorted(found, key=lambda row: not row.get("matches", True))
-    header = ["Id", "Name", "Sex", "Age", "Breed", "Shelter", "Since"] + (
-        [f"For {choice.subscriber}"] if choice.subscriber else []
-    )
-    logs.table(header, [_cells(row)[: len(header)] for row in listed], limit=len(listed))
-    matching = f", of which {sum(row['matches'] for row in listed)} match" if choice.subscriber else ""
-    log.info("%s%s.", count(len(listed), "cat"), matching)
+    header = ["Id", "Name", "Sex", "Age", "Breed", "Shelter", "Since"]
+    total = count(len(listed), "cat")
+    if choice.subscriber:
+        header.append(f"For {choice.subscriber}")
+        total += f", of which {sum(row['matches'] for row in listed)} match"
+    logs.table(header, [_cells(row) for row in listed], limit=len(listed))
+    log.info("%s.", total)
 
 
 def _cells(row: Row) -> list[str]:
-    verdict = f"no ({'; '.join(row['why_not'])})" if row.get("why_not") else "yes"
-    verdict += f" (not stated: {', '.join(row['not_stated'])})" if row.get("matches") and row["not_stated"] else ""
-    stated = [clip(row[name] or "", 30) for name in ("id", "name", "sex", "age", "breed", "shelter")]
-    return [*stated, row["since"][:10] + ("" if row["listed"] else ", gone"), verdict]
+    cells = [clip(row[name] or "", 30) for name in ("id", "name", "sex", "age", "breed", "shelter")]
+    day = row["since"][:10]
+    cells.append(day if row["listed"] else f"{day}, gone")
+    if "matches" in row:
+        cells.append(_verdict(row))
+    return cells
+
+
+def _verdict(row: Row) -> str:
+    if not row["matches"]:
+        return f"no ({'; '.join(row['why_not'])})"
+    if row["not_stated"]:
+        return f"yes (not stated: {', '.join(row['not_stated'])})"
+    return "yes"

@@ -95,11 +95,14 @@ def run(
         raise SettingsError("--since goes with --dry-run. To repair history, backfill in Airflow.")
     if verbose:
         terminal.unfold()
-    watch, this_run = _watch(), Run(f"cli__{datetime.now(UTC).isoformat()}")
+    watch = _watch()
+    this_run = Run(f"cli__{datetime.now(UTC).isoformat()}")
     if since:
         outcomes = preview.preview_since(watch, watch.settings.read_time(since))
+    elif dry_run:
+        outcomes = preview.preview_now(watch, this_run)
     else:
-        outcomes = preview.preview_now(watch, this_run) if dry_run else pipeline.run_all(watch, this_run)
+        outcomes = pipeline.run_all(watch, this_run)
     failed = False
     for outcome in outcomes:
         log.info("%s", outcome.summary)
@@ -140,8 +143,10 @@ def cats(
     found = cats.rows(_watch(), choice)
     if as_json:
         cats.print_json(found)
+    elif as_csv:
+        cats.print_csv(found, choice)
     else:
-        (cats.print_csv if as_csv else cats.print_table)(found, choice)
+        cats.print_table(found, choice)
 
 
 @app.command()
@@ -193,14 +198,15 @@ def import_seen(
     shelter: Annotated[str | None, Option(help="Whose ids these are, if you watch several.")] = None,
 ) -> None:
     """Take over a found_cat_ids.txt. Listed cats that it lacks are then announced."""
-    from seekcat.cli import import_seen
-    from seekcat.watch import Run
+    from seekcat.cli.import_seen import read_ids, take_over
 
-    ids, watch = import_seen.read_ids(file), _watch()
-    chosen = watch.shelters_in(Run("import", only=[shelter] if shelter else []))
+    ids = read_ids(file)
+    watch = _watch()
+    watch.sync()
+    chosen = watch.shelters_called([shelter] if shelter else [])
     if len(chosen) != 1:
         raise SettingsError(f"You watch {len(chosen)} shelters. Say whose ids these are with --shelter NAME.")
-    import_seen.take_over(watch, next(iter(chosen)), ids)
+    take_over(watch, next(iter(chosen)), ids)
     log.info("Imported %s. The next run announces the listed cats that are not among them.", count(len(ids), "id"))
 
 

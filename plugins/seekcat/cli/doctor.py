@@ -28,7 +28,7 @@ from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
 from seekcat.settings import Shelter
 from seekcat.settings.project import Project
-from seekcat.store import attempts
+from seekcat.store import reports
 from seekcat.watch import Watch
 
 Finding = tuple[bool, str]
@@ -77,10 +77,10 @@ def _try(subject: str, check: Callable[[], str]) -> Finding:
 
 
 def _store(watch: Watch) -> str:
-    with watch.store.writing() as db:
-        failed = attempts.failed(db)
+    with watch.store.writing() as db:  # To see that the store can be written to.
+        failed = reports.deliveries(db, None, state="failed")
     if failed:
-        reasons = some([*dict.fromkeys(f"{entry.subscriber}: {entry.error}" for entry in failed)], 3, " ")
+        reasons = some([*dict.fromkeys(f"{message.subscriber}: {message.error}" for message in failed)], 3, " ")
         raise SeekcatError(f"{count(len(failed), 'message')} stopped. {reasons} Once mended, run `seekcat retry`.")
     return watch.store.name
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from seekcat.domain.text import clip
 from seekcat.errors import SettingsError
-from seekcat.store import arrivals, stays
+from seekcat.store import arrivals, cats, stays
 from seekcat.watch import Watch
 
 MAX_BYTES = 10_000_000
 
 
 def read_ids(path: Path) -> set[str]:
-    """One id a line. Lines before the first id may be a title."""
+    """Read one id a line. Lines before the first id may be a title."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SettingsError(f"{path} is larger than {MAX_BYTES // 10**6} MB. Is it the right file?")
@@ -32,9 +32,8 @@ def read_ids(path: Path) -> set[str]:
 
 
 def take_over(watch: Watch, shelter_id: int, ids: set[str]) -> None:
-    """Cats in `ids` stay unannounced. Listed cats that it lacks become news, even after a first run."""
+    """Keep the cats in `ids` unannounced. Listed cats that it lacks become news, even after a first run."""
     with watch.store.writing() as db:
         arrivals.import_ids(db, shelter_id, ids)
-        listed = [stay.animal for stay in stays.still_open(db, shelter_id)]
-        lacking = [key for key in listed if key.partition(":")[2] not in ids]
+        lacking = [cat.cat_id for cat in cats.listed_at(db, shelter_id) if cat.animal.id not in ids]
         stays.mark(db, shelter_id, arrivals.undo_silent(db, shelter_id, lacking), judged=False)

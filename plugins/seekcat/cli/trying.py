@@ -38,7 +38,7 @@ def look_at(shelter: Shelter, options: Fetch, *, profiles: bool = False) -> list
 
 
 def combined(found: list[Found]) -> Listing:
-    animals = {a.key: a for one in found for a in one.listing.animals if one.shelter.watches(a)}
+    animals = {a: a for one in found for a in one.listing.animals if one.shelter.watches(a)}
     return Listing(tuple(animals.values()), sum(one.listing.unreadable for one in found))
 
 

@@ -17,7 +17,7 @@ from seekcat.settings.project import TEMPLATES, Project
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_TITLES = {"back": "🐱 Back Again!", "shown": ""}
+_TITLES = {"back": "🐱 Back Again!"}
 _REMARKS = {"sample": "Sample card: this one was already listed.", "test": "Test card: this one is not new."}
 _LINK = re.compile(r'<a href="([^"]*)">([^<]*)</a>')
 
@@ -51,6 +51,7 @@ def _card_fields(card: Card) -> dict[str, Any]:
         "profile_url": animal.profile_url or card.page,
         "link_text": t("View Full Profile" if animal.profile_url else "View the Shelter's List"),
         "animal": animal,
+        "ref": card.ref,
     }
 
 

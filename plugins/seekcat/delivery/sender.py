@@ -1,32 +1,33 @@
-"""The one path by which a message leaves: claim, send, record."""
+"""The one path by which a message leaves: wait for the channel, claim, send, record."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from seekcat.delivery import addressing
-from seekcat.delivery.addressing import Due, Recipient
+from seekcat.delivery.addressing import Due
 from seekcat.delivery.channels import open_channels
-from seekcat.delivery.channels.base import Batch, Moved, Request, SendError, SlowDown, WrongForm
-from seekcat.domain.messages import Notice, rank
+from seekcat.delivery.channels.base import Batch, Channel, Moved, Request, SendError, SlowDown, WrongForm
+from seekcat.delivery.pacing import Lane
+from seekcat.domain.incidents import address_subject
+from seekcat.domain.messages import Address, Notice, rank
 from seekcat.logs import log
-from seekcat.store import attempts, routes
-from seekcat.store.outbox import Entry
+from seekcat.store import Db, attempts, routes
+from seekcat.store.outbox import QueuedMessage
 from seekcat.watch import Run, Watch
 
-LANES = 12
-LONGEST_WAIT = 60
-"""Seconds. A channel that asks for more is left to a later run."""
+THREADS = 12
 MOST_REPEATS = 4
 FAULTS_TO_GIVE_UP = 24
-"""Recipients failing in a row, after which a channel counts as down for this run."""
+"""Addresses failing in a row, after which a channel counts as down for this run."""
 
 
 class SendResult(NamedTuple):
-    recipient: Recipient
-    entry: Entry
+    address: Address
+    queued: QueuedMessage
     error: SendError | None
 
 
@@ -35,11 +36,12 @@ class _Taken(Exception):
 
 
 class Sender:
-    def __init__(self, watch: Watch, run: Run) -> None:
-        self.channels = open_channels(watch.project, watch.settings, watch.credentials)
-        self.fates: list[SendResult] = []
-        self._watch, self._run = watch, run
-        self._stopped: set[Recipient] = set()
+    def __init__(self, watch: Watch, run: Run, channels: dict[str, Channel] | None = None) -> None:
+        self.channels = channels or open_channels(watch.project, watch.settings, watch.credentials)
+        self.results: list[SendResult] = []
+        self._watch = watch
+        self._run = run
+        self._unreachable: set[Address] = set()
         self._faults_in_a_row: Counter[str] = Counter()
         with watch.store.reading() as db:
             self._moved = routes.moved(db)
@@ -50,84 +52,106 @@ class Sender:
 
     def deliver(self, only: str | None = None) -> None:
         """Send all that is due, or only one kind of message."""
-        due = addressing.due(self._watch)
-        self._deliver({to: [e for e in entries if only in (None, e.content.kind)] for to, entries in due.items()})
+        self._deliver(addressing.due(self._watch), lambda queued: only in (None, queued.content.kind))
 
     def deliver_notices(self) -> None:
-        due = self._singly(addressing.due(self._watch))
-        self._deliver({to: [e for e in entries if isinstance(e.content, Notice)] for to, entries in due.items()})
+        due = self._unbundled(addressing.due(self._watch))
+        self._deliver(due, lambda queued: isinstance(queued.content, Notice))
 
-    def deliver_cards(self, animal: str, ids: Collection[int]) -> None:
-        due = self._singly(addressing.due(self._watch, animal=animal))
-        self._deliver({to: [entry for entry in entries if entry.id in ids] for to, entries in due.items()})
+    def deliver_cards(self, cat_id: int | None, ids: Collection[int]) -> None:
+        due = self._unbundled(addressing.due(self._watch, cat_id=cat_id))
+        self._deliver(due, lambda queued: queued.id in ids)
 
-    def _singly(self, due: Due) -> Due:
-        """Leaves out the channels that wait to send a whole run's messages as one."""
-        return {to: entries for to, entries in due.items() if not self.channels[to.channel].new_bundle()}
+    def send_now(self, channel: str, address: str, request: Callable[[str], object]) -> None:
+        """Make a request that its caller keeps track of, such as a reply of the bot's, at everybody's shared pace."""
 
-    def _deliver(self, due: Due) -> None:
-        tried = {fate.entry.id for fate in self.fates}
-        untried = [[entry for entry in entries if entry.id not in tried] for entries in due.values()]
-        with ThreadPoolExecutor(LANES) as lanes:
-            list(lanes.map(self._serve, due, untried))
+        def attempt(lane: Lane, target: str) -> None:
+            lane.take_turn()
+            request(target)
+            with self._watch.store.writing() as db:
+                lane.hold(db)
 
-    def _serve(self, recipient: Recipient, entries: list[Entry]) -> None:
-        for together in self._parcels(recipient, entries):
+        self._persist(channel, address, attempt)
+
+    def _unbundled(self, due: Due) -> Due:
+        """Leave out the channels that wait to send a whole run's messages as one."""
+        return {address: due[address] for address in due if not self.channels[address.channel].new_bundle()}
+
+    def _deliver(self, due: Due, is_wanted: Callable[[QueuedMessage], bool]) -> None:
+        tried = {result.queued.id for result in self.results}
+        chosen = defaultdict(list)
+        for address, messages in due.items():
+            for queued in messages:
+                if queued.id not in tried and is_wanted(queued):
+                    chosen[address].append(queued)
+        with ThreadPoolExecutor(THREADS) as threads:
+            list(threads.map(self._serve, chosen.keys(), chosen.values()))
+
+    def _serve(self, address: Address, messages: list[QueuedMessage]) -> None:
+        for together in self._groups(address, messages):
+            # Stopping early keeps each card from timing out in turn.
+            if address in self._unreachable or self._faults_in_a_row[address.channel] >= FAULTS_TO_GIVE_UP:
+                return
             try:
-                self._send(recipient, together)
+                self._persist(address.channel, address.value, partial(self._try_each_form, address, together))
             except _Taken:
                 continue
             except SendError as error:
-                self._fail(recipient, together, error)
+                self._fail(address, together, error)
 
-    def _parcels(self, recipient: Recipient, entries: list[Entry]) -> Iterator[list[Entry]]:
-        """Stops early for a recipient who cannot be reached, so that each card does not time out in turn."""
-        fresh = self.channels[recipient.channel].new_bundle()
-        parcels = {entry.bundle or fresh or entry.id: entry for entry in entries}
-        for key, entry in parcels.items():
-            if recipient in self._stopped or self._faults_in_a_row[recipient.channel] >= FAULTS_TO_GIVE_UP:
+    def _groups(self, address: Address, messages: list[QueuedMessage]) -> Iterator[list[QueuedMessage]]:
+        """Yield what goes in one request. A bundle keeps its messages, so that a retry is the same mail."""
+        new_bundle = self.channels[address.channel].new_bundle()
+        if new_bundle is None:
+            yield from ([queued] for queued in messages)
+            return
+        for bundle in dict.fromkeys(queued.bundle or new_bundle for queued in messages):
+            if address in self._unreachable:
                 return
-            if not fresh:
-                yield [entry]
-                continue
             with self._watch.store.writing() as db:
-                if key == fresh:
-                    attempts.freeze(db, [entry.id for entry in entries], fresh)
-                bundle = attempts.in_bundle(db, str(key))
-            if bundle:
-                yield sorted(bundle, key=lambda entry: rank(entry.content))
+                if bundle == new_bundle:
+                    attempts.freeze(db, [queued.id for queued in messages], bundle)
+                bundled = attempts.in_bundle(db, bundle)
+            if bundled:
+                yield sorted(bundled, key=lambda queued: rank(queued.content))
 
-    def _send(self, recipient: Recipient, entries: list[Entry]) -> None:
+    def _persist(self, channel: str, address: str, attempt: Callable[[Lane, str], None]) -> None:
+        """Repeat an attempt while the channel asks for patience, or names another address."""
         for _ in range(MOST_REPEATS):
-            address = self._moved.get((recipient.channel, recipient.address), recipient.address)
+            target = self._moved.get((channel, address), address)
+            lane = Lane(self._watch, channel, self.channels[channel], target)
             try:
-                return self._try_each_form(recipient, address, entries)
+                return attempt(lane, target)
             except Moved as moved:
-                log.info("%s has moved to %s. Sending there from now on.", recipient, moved.address)
-                self._moved[recipient.channel, recipient.address] = moved.address
+                log.info("%s: %s has moved to %s. Sending there from now on.", channel, address, moved.address)
+                self._moved[channel, address] = moved.address
                 with self._watch.store.writing() as db:
-                    routes.forward(db, recipient.channel, recipient.address, moved.address)
+                    routes.forward(db, channel, address, moved.address)
             except SlowDown as pause:
-                log.info("%s: asked to wait %g seconds.", recipient, pause.seconds)
+                log.info("%s asks us to wait %g seconds.", self.channels[channel].name, pause.seconds)
                 with self._watch.store.writing() as db:
-                    routes.hold(db, {_pace_key(recipient.channel, address): self._watch.clock.now() + pause.seconds})
-        raise SendError(f"{self.channels[recipient.channel].name} keeps putting the message off.")
+                    lane.hold(db, pause.seconds)
+        raise SendError(f"{self.channels[channel].name} keeps putting the message off.")
 
-    def _try_each_form(self, recipient: Recipient, address: str, entries: list[Entry]) -> None:
-        batch = Batch(address, [entry.content for entry in entries], entries[0].bundle, entries[0].attempts)
+    def _try_each_form(self, address: Address, messages: list[QueuedMessage], lane: Lane, target: str) -> None:
+        batch = Batch(target, [queued.content for queued in messages], messages[0].bundle, messages[0].attempts)
         refusal = ""
-        with closing(self.channels[recipient.channel].requests(batch)) as requests:
+        with closing(self.channels[address.channel].requests(batch)) as requests:
             for request in requests:
                 try:
-                    return self._attempt(recipient, address, entries, request)
+                    return self._attempt(address, messages, lane, request)
                 except WrongForm as error:
                     refusal = str(error)
-                    log.info("%s: %s Trying another way.", recipient, refusal)
+                    log.info("%s: %s Trying another way.", address, refusal)
         raise SendError(refusal, lasting=True, scope="message")
 
-    def _attempt(self, recipient: Recipient, address: str, entries: list[Entry], request: Request) -> None:
-        ids = [entry.id for entry in entries]
-        self._claim(recipient.channel, address, entries)
+    def _attempt(self, address: Address, messages: list[QueuedMessage], lane: Lane, request: Request) -> None:
+        def claim(db: Db, now: float) -> None:
+            if not attempts.claim(db, messages, now):
+                raise _Taken
+
+        ids = [queued.id for queued in messages]
+        lane.take_turn(claim)
         try:
             message_id = request()
         except (WrongForm, SlowDown, Moved):
@@ -135,48 +159,24 @@ class Sender:
                 attempts.release(db, ids)
             raise
         now = self._watch.clock.now()
-        sent = {"state": "sent", "sent_at": now, "message_id": message_id, "error": None, "run": self._run.id}
         with self._watch.store.writing() as db:
-            attempts.record(db, ids, **sent)
-            routes.hold(
-                db,
-                {_pace_key(recipient.channel, address): now + self.channels[recipient.channel].gap_for(address)},
-            )
-        self._faults_in_a_row[recipient.channel] = 0
-        self.fates += [SendResult(recipient, entry, None) for entry in entries]
+            attempts.record(db, ids, state="sent", sent_at=now, message_id=message_id, error=None, run=self._run.id)
+            lane.hold(db)
+        self._faults_in_a_row[address.channel] = 0
+        self.results += [SendResult(address, queued, None) for queued in messages]
 
-    def _claim(self, channel_name: str, address: str, entries: list[Entry]) -> None:
-        """Waits for the channel first: a claim is never held while waiting."""
-        channel, clock = self.channels[channel_name], self._watch.clock
-        gaps = {channel_name: channel.gap, _pace_key(channel_name, address): channel.gap_for(address)}
-        while True:
-            with self._watch.store.writing() as db:
-                free_at, now = routes.free_at(db, list(gaps)), clock.now()
-                if free_at <= now:
-                    if not attempts.claim(db, entries, now):
-                        raise _Taken
-                    return routes.hold(db, {key: now + gap for key, gap in gaps.items() if gap})
-            if free_at - now > LONGEST_WAIT:
-                raise SendError(f"{channel.name} asks us to wait until {self._watch.settings.show_time(free_at)}.")
-            clock.sleep_until(free_at)
-
-    def _fail(self, recipient: Recipient, entries: list[Entry], error: SendError) -> None:
+    def _fail(self, address: Address, messages: list[QueuedMessage], error: SendError) -> None:
         if not error.lasting and error.scope != "message":
-            self._stopped.add(recipient)
-            self._faults_in_a_row[recipient.channel] += 1
-        outcome = {
-            "state": "failed" if error.lasting else "pending",
-            "error": str(error),
-            "run": self._run.id,
-        }
+            self._unreachable.add(address)
+            self._faults_in_a_row[address.channel] += 1
+        subjects = {"channel": address.channel, "recipient": address_subject(address.id)}
         with self._watch.store.writing() as db:
-            attempts.record(db, [entry.id for entry in entries], trouble=trouble_key(recipient, error.scope), **outcome)
-        self.fates += [SendResult(recipient, entry, error) for entry in entries]
-
-
-def _pace_key(channel: str, address: str) -> str:
-    return f"{channel}:{address.partition('/')[0]}"  # A forum's topics share their chat's limit.
-
-
-def trouble_key(recipient: Recipient, scope: str) -> str | None:
-    return {"channel": recipient.channel, "recipient": f"{recipient.channel}:{recipient.name}"}.get(scope)
+            attempts.record(
+                db,
+                [queued.id for queued in messages],
+                state="failed" if error.lasting else "pending",
+                error=str(error),
+                incident=subjects.get(error.scope),
+                run=self._run.id,
+            )
+        self.results += [SendResult(address, queued, error) for queued in messages]

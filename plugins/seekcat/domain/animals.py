@@ -19,7 +19,7 @@ class Profile(Struct, frozen=True, omit_defaults=True):
 
 class Animal(Struct, frozen=True, omit_defaults=True, gc=False):
     space: str
-    """Where `id` is unique: one platform, or one site."""
+    """Who issued `id`: one platform, or one site."""
     id: str
     name: str
     species: str | None = None
@@ -44,10 +44,6 @@ class Animal(Struct, frozen=True, omit_defaults=True, gc=False):
     good_with_children: bool | None = None
     status: str | None = None
 
-    @property
-    def key(self) -> str:
-        return f"{self.space}:{self.id}"
-
     def with_profile(self, profile: Profile | None) -> "Animal":
         if profile is None:
             return self
@@ -63,5 +59,11 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     trusted_ids: bool = False
     """A known platform issued the ids. Otherwise two animals may share one."""
 
-    def by_key(self) -> dict[str, Animal]:
-        return {animal.key: animal for animal in self.animals}
+
+class Entry(Struct, frozen=True, gc=False):
+    """What one shelter said of one animal. It is stored once, however many listings repeat it."""
+
+    id: int
+    animal: Animal
+    cat_id: int | None
+    """None until `diff` has worked out which cat it is."""

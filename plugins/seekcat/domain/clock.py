@@ -16,6 +16,25 @@ class Period(NamedTuple):
     end: float
 
 
+class Rewind(NamedTuple):
+    """Pulls times that a wrong clock put in the future back into the last minute, keeping their order."""
+
+    now: float
+    latest: float
+
+    @property
+    def start(self) -> float:
+        return self.now - MINUTE
+
+    @property
+    def ratio(self) -> float:
+        # A wait may end after the latest time that the clock showed, and a day leaves room for that.
+        return MINUTE / (self.latest + DAY - self.start)
+
+    def apply(self, moment: float) -> float:
+        return self.start + (moment - self.start) * self.ratio if moment > self.start else moment
+
+
 class Clock:
     def now(self) -> float:
         return time.time()

@@ -1,21 +1,27 @@
 """What subscribers are sent."""
 
-import hashlib
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from seekcat.domain.animals import Animal
 
 Fit = Literal["good", "unknown", "poor"]
+CardKind = Literal["new", "back", "sample", "test"]
+CARDS_PER_NOTICE = 10
+NEWS = ("new", "back")
+SHORT_LIVED = ("alert", "heartbeat", "edit")
+"""Kinds of message that are not worth sending long after."""
 
 
 class Card(Struct, frozen=True, tag=True, omit_defaults=True):
-    kind: Literal["new", "back", "sample", "test", "shown"]
+    kind: CardKind
     animal: Animal
     shelter: str
     host: str
     """The configured host, the only one whose photos may be at a private address."""
+    ref: str = ""
+    """The cat's name in buttons and addresses."""
     language: str = "en"
     unstated: tuple[str, ...] = ()
     """What the subscriber filters on, and the shelter does not say."""
@@ -37,7 +43,7 @@ class Edit(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class Notice(Struct, frozen=True, tag=True, omit_defaults=True):
-    kind: Literal["summary", "heartbeat", "alert", "digest", "saved", "handover"]
+    kind: Literal["summary", "heartbeat", "alert", "digest", "list", "saved", "handover"]
     title: str
     text: str = ""
     cards: tuple[Card, ...] = ()
@@ -46,20 +52,34 @@ class Notice(Struct, frozen=True, tag=True, omit_defaults=True):
 Message = Card | Edit | Notice
 
 
-def reference(animal_key: str) -> str:
-    """A short name for an animal, for buttons and addresses."""
-    return hashlib.sha256(animal_key.encode()).hexdigest()[:16]
+class Address(NamedTuple):
+    """One way to reach one subscriber."""
+
+    id: int
+    subscriber_id: int
+    subscriber_name: str
+    channel: str
+    value: str
+    inbox: str
+    """A message reaches each inbox once, so subscribers who share a chat share their cards."""
+
+    def __str__(self) -> str:
+        return f"{self.subscriber_name} by {self.channel}"
 
 
 def rank(message: Message) -> int:
-    """The order of sending: notices, then cards with the best fit first, then edits."""
+    """Give the order of sending: notices, then cards with the best fit first, then edits."""
+    if isinstance(message, Notice):
+        return 0
     if isinstance(message, Card):
         return 1 + ("good", "unknown", "poor").index(message.fit)
-    return 0 if isinstance(message, Notice) else 4
+    return 4
 
 
 def caption(message: Message) -> str:
-    """How a log refers to a message."""
+    """Say how a log refers to a message."""
     if isinstance(message, Edit):
         return f"edit of {caption(message.card)}"
-    return f"{message.animal.name} ({message.animal.id})" if isinstance(message, Card) else message.kind
+    if isinstance(message, Card):
+        return f"{message.animal.name} ({message.animal.id})"
+    return message.kind

@@ -1,132 +1,188 @@
-"""Derives the stays at one address from its checks, taken in order of fetch time."""
+"""Derives the stays at one shelter from its checks, taken in order of fetch time."""
 
 from collections.abc import Collection, Iterable
+from enum import StrEnum
 
 from msgspec import Struct
 
-BELIEVE_AFTER = 6 * 3_600
+from seekcat.domain.clock import HOUR, Rewind
+
+BELIEVE_AFTER = 6 * HOUR
+HANDFUL = 5
+"""A ratio means nothing on fewer cats than this."""
+SUSPECT_IF_EMPTIED = 3
+"""One or two cats can leave a shelter empty. This many seldom leave in one check."""
+BEFORE_WATCHING = 0.0
 
 
 class Check(Struct, frozen=True, gc=False):
     id: int
     at: float
     listing_id: int | None
-    """None when the check failed."""
+    """None when the shelter was not seen."""
     error: str | None
 
 
 class Stay(Struct, gc=False):
-    """One animal's unbroken time on one listing."""
+    """One cat's unbroken time on one shelter's listing."""
 
-    animal: str
+    cat_id: int
     arrived_at: float
     counted_from: float
     """The arrival, moved back by the time when we could not have seen it. An absence ends here."""
     missing_since: float | None = None
-    blind_then: float = 0
-    """`Progress.blind` when the animal went missing."""
-    gone: bool = False
+    unobserved_when_missed: float = 0
+    """`HistoryState.unobserved_seconds` when the cat went missing."""
     gone_at: float | None = None
 
 
-class Progress(Struct):
+class Visibility(StrEnum):
+    """What a shelter's latest check showed."""
+
+    UNSEEN = "unseen"
+    DOUBTED = "doubted"
+    EMPTY = "empty"
+    CLEAR = "clear"
+
+
+class HistoryState(Struct):
     """What carries over from one check to the next."""
 
-    through: float = 0
+    last_check_at: float = 0
     listing_id: int | None = None
     """The latest good listing."""
-    steady: bool = False
+    visibility: Visibility = Visibility.UNSEEN
+    is_steady: bool = False
     """Seeing that listing again would change nothing."""
-    seeing: bool = True
-    """The last check was good, believed and not empty."""
-    blind: float = 0
-    """All the seconds spent failing, doubted or empty."""
-    blind_when_seeing: float = 0
+    unobserved_seconds: float = 0
+    """All the time in which the visibility was not clear. It counts towards no absence."""
+    unobserved_when_clear: float = 0
     doubted_since: float | None = None
-    shrunk: bool = False
-    """The latest good listing was doubted for hours, and is now believed."""
     unreadable: int = 0
     usual_unreadable: int = 0
-    failures: int = 0
-    cause: str | None = None
 
-    def skip(self, check: Check) -> bool:
-        """Pass over a check that changes nothing, which most do."""
-        if unchanged := self.steady and check.listing_id == self.listing_id:
-            self.through = check.at
-        return unchanged
+    def is_unchanged_by(self, check: Check) -> bool:
+        return self.is_steady and check.listing_id == self.listing_id
+
+
+class Checkpoint(Struct, frozen=True):
+    """A shelter's history just after one check. The checks up to that one are no longer needed."""
+
+    check_id: int
+    state: HistoryState
+    open_stays: list[Stay]
+
+    def rewind(self, by: Rewind) -> None:
+        self.state.last_check_at = by.apply(self.state.last_check_at)
+        self.state.doubted_since = None
+        for stay in self.open_stays:
+            stay.arrived_at = by.apply(stay.arrived_at)
+            stay.counted_from = by.apply(stay.counted_from)
+            stay.missing_since = stay.missing_since and by.apply(stay.missing_since)
+
+
+def looks_partial(expected: int, listed: int) -> bool:
+    """Tell whether a listing is so much shorter than the last that it may be broken. Turnover keeps the length."""
+    if listed == 0:
+        return expected >= SUSPECT_IF_EMPTIED
+    return 2 * listed < expected and expected - listed >= HANDFUL
 
 
 class History:
     """Starts from the open stays, and collects the stays that change."""
 
-    def __init__(self, progress: Progress, stays: Iterable[Stay]) -> None:
-        self.progress = progress
-        self.changed: dict[tuple[str, float], Stay] = {}
-        self._open = {stay.animal: stay for stay in stays}
+    def __init__(self, state: HistoryState, open_stays: Iterable[Stay]) -> None:
+        self.state = state
+        self.changed: dict[tuple[int, float], Stay] = {}
+        self.gave_up_doubting = False
+        """The latest listing has been short for hours, and is now believed."""
+        self._open = {stay.cat_id: stay for stay in open_stays}
         self._latest = dict(self._open)
 
+    @property
+    def present(self) -> set[int]:
+        return {cat_id for cat_id, stay in self._open.items() if stay.missing_since is None}
+
+    def strangers(self, cat_ids: Iterable[int]) -> set[int]:
+        """Pick out the cats whose earlier stays, if they have any, `recall` has yet to be given."""
+        return set(cat_ids) - self._latest.keys()
+
     def recall(self, ended: Iterable[Stay]) -> None:
-        """Learn the earlier stays of animals that are about to turn up."""
-        self._latest.update((stay.animal, stay) for stay in sorted(ended, key=lambda stay: stay.arrived_at))
+        for stay in sorted(ended, key=lambda stay: stay.arrived_at):
+            self._latest[stay.cat_id] = stay
 
-    def fail(self, check: Check) -> None:
-        self._advance(check.at, seeing=False)
-        self.progress.failures += 1
-        self.progress.cause = check.error
-        self.progress.steady = False
+    def miss(self, check: Check) -> None:
+        """Apply a check that did not see the shelter."""
+        self._advance(check.at, Visibility.UNSEEN)
+        self.state.is_steady = False
+        self.gave_up_doubting = False
 
-    def see(self, check: Check, listed: Collection[str], unreadable: int) -> None:
-        progress = self.progress
-        believed = self._believe(check.at, listed)
-        self._advance(check.at, seeing=believed and bool(listed))
-        for animal in listed:
-            self._find(animal, check.at)
-        lacking = [stay for animal, stay in self._open.items() if animal not in listed]
-        # A card that has just become unreadable is probably the animal that we lack.
-        if believed and not 0 < len(lacking) <= unreadable - progress.usual_unreadable:
-            progress.usual_unreadable = unreadable
+    def see(self, check: Check, listed: Collection[int], unreadable: int) -> None:
+        """Apply a check that read a listing."""
+        state = self.state
+        self._advance(check.at, self._judge(check.at, len(listed)))
+        for cat_id in listed:
+            self._find(cat_id, check.at)
+
+        lacking = [stay for cat_id, stay in self._open.items() if cat_id not in listed]
+        # A card that has just become unreadable is probably the cat that we lack.
+        are_unreadable = 0 < len(lacking) <= unreadable - state.usual_unreadable
+        if state.visibility != Visibility.DOUBTED and not are_unreadable:
+            state.usual_unreadable = unreadable
             for stay in lacking:
                 self._lack(stay, check.at)
-        if progress.seeing:
-            progress.blind_when_seeing = progress.blind
-        progress.steady = progress.seeing and not lacking
-        progress.listing_id, progress.unreadable = check.listing_id, unreadable
-        progress.failures, progress.cause = 0, None
 
-    def _believe(self, now: float, listed: Collection[str]) -> bool:
-        progress = self.progress
-        since = progress.doubted_since or now
-        expected = [s.animal for s in self._open.values() if s.missing_since is None and s.arrived_at < since]
-        lacking = sum(animal not in listed for animal in expected)
-        unproven = progress.listing_id is None or progress.doubted_since is not None
-        suspect = lacking * 2 > len(expected) or (not listed and unproven)
-        progress.shrunk = suspect and now - since >= BELIEVE_AFTER
-        progress.doubted_since = since if suspect and not progress.shrunk else None
-        return progress.doubted_since is None
+        if state.visibility == Visibility.CLEAR:
+            state.unobserved_when_clear = state.unobserved_seconds
+        state.is_steady = state.visibility == Visibility.CLEAR and not lacking
+        state.listing_id = check.listing_id
+        state.unreadable = unreadable
 
-    def _advance(self, now: float, *, seeing: bool) -> None:
-        progress = self.progress
-        if progress.through and not (seeing and progress.seeing):
-            progress.blind += now - progress.through
-        progress.through, progress.seeing = now, seeing
+    def _judge(self, now: float, listed: int) -> Visibility:
+        since = self.state.doubted_since or now
+        expected = sum(stay.missing_since is None and stay.arrived_at < since for stay in self._open.values())
+        is_suspect = looks_partial(expected, listed)
+        self.gave_up_doubting = is_suspect and now - since >= BELIEVE_AFTER
+        if is_suspect and not self.gave_up_doubting:
+            self.state.doubted_since = since
+            return Visibility.DOUBTED
+        self.state.doubted_since = None
+        return Visibility.CLEAR if listed else Visibility.EMPTY
 
-    def _find(self, animal: str, now: float) -> None:
-        stay = self._open.get(animal)
+    def _advance(self, now: float, visibility: Visibility) -> None:
+        state = self.state
+        was_observed = visibility == state.visibility == Visibility.CLEAR
+        if state.last_check_at and not was_observed:
+            state.unobserved_seconds += now - state.last_check_at
+        state.last_check_at = now
+        state.visibility = visibility
+
+    def _find(self, cat_id: int, now: float) -> None:
+        stay = self._open.get(cat_id)
         if stay is None:
-            previous = self._latest.get(animal)
-            blind = self.progress.blind - (previous.blind_then if previous else self.progress.blind_when_seeing)
-            stay = self._open[animal] = self._latest[animal] = Stay(animal, now, now - blind)
+            stay = Stay(cat_id, now, self._earliest_arrival(cat_id, now))
+            self._open[cat_id] = stay
+            self._latest[cat_id] = stay
         elif stay.missing_since is not None:
-            stay.missing_since, stay.blind_then = None, 0
+            stay.missing_since = None
+            stay.unobserved_when_missed = 0
         else:
             return
-        self.changed[animal, stay.arrived_at] = stay
+        self.changed[cat_id, stay.arrived_at] = stay
+
+    def _earliest_arrival(self, cat_id: int, now: float) -> float:
+        state = self.state
+        if state.listing_id is None:
+            return BEFORE_WATCHING
+        previous = self._latest.get(cat_id)
+        unobserved_before = previous.unobserved_when_missed if previous else state.unobserved_when_clear
+        return now - (state.unobserved_seconds - unobserved_before)
 
     def _lack(self, stay: Stay, now: float) -> None:
         if stay.missing_since is None:
-            stay.missing_since, stay.blind_then = now, self.progress.blind
+            stay.missing_since = now
+            stay.unobserved_when_missed = self.state.unobserved_seconds
         else:
-            stay.gone, stay.gone_at = True, now
-            del self._open[stay.animal]
-        self.changed[stay.animal, stay.arrived_at] = stay
+            stay.gone_at = now
+            del self._open[stay.cat_id]
+        self.changed[stay.cat_id, stay.arrived_at] = stay

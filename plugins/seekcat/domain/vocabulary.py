@@ -99,3 +99,9 @@ def _folded(wording: str) -> str:
 
 def _meanings(wording: str, meanings: dict[str, str]) -> list[str]:
     return [meaning for meaning, spellings in meanings.items() if re.search(spellings, _folded(wording))]
+
+
+def is_placeholder_photo(text: str) -> bool:
+    return bool(
+        re.search(r"(?i)photo-not-available|coming.?soon|no[_-]?(pic|photo|image)[^/]*$|placeholder[^/]*$", text)
+    )

@@ -33,6 +33,8 @@
 # Summaries, heartbeats and digests
 "👀 Seekcat is watching {shelters}": "👀 Seekcat 正在关注 {shelters}"
 "Listed now ({number}): {names}.": "目前在名单上（{number}）：{names}。"
+"Nobody is listed just now.": "目前名单上还没有猫。"
+"🐱 These may be new": "🐱 这些可能是新来的"
 "From here on, you will hear of each new one.": "从现在起，每来一只新猫都会通知你。"
 "🐾 Checked, nothing new": "🐾 已检查，没有新猫咪"
 "Last check: {time}. Shelters: {number}.": "最近检查：{time}。收容所数量：{number}。"

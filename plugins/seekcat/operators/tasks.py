@@ -11,7 +11,7 @@ from seekcat import pipeline
 from seekcat.domain.text import clip
 from seekcat.operators.base import SeekcatOperator
 from seekcat.operators.links import CatsLink, DeliveriesLink
-from seekcat.pipeline.fetch import shard_count
+from seekcat.pipeline.fetch import Shard, shard_count
 from seekcat.settings import Settings
 from seekcat.watch import Outcome, Run, Watch
 
@@ -38,7 +38,7 @@ class FetchOperator(SeekcatOperator):
         return cls.partial(**kwargs).expand(shard=[[index, shards] for index in range(shards)])
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        return pipeline.fetch(watch, run, (self.shard[0], self.shard[1]) if self.shard else None)
+        return pipeline.fetch(watch, run, Shard(*self.shard) if self.shard else None)
 
     def conclude(self, outcome: Outcome, context: Context) -> None:
         if outcome.idle:

@@ -14,11 +14,12 @@ __all__ = ["diff", "digest", "fetch", "match", "notify", "parse", "run_all"]
 
 
 def run_all(watch: Watch, run: Run) -> Iterator[Outcome]:
-    """The DAGs without Airflow."""
+    """Do what the DAGs do, without Airflow."""
     yield fetch(watch, run)
     yield parse(watch, run)
     yield diff(watch, run)
-    yield (matched := match(watch, run))
+    matched = match(watch, run)
+    yield matched
     digests = 0 if run.replay else queue_digests(watch)
     if digests or not matched.idle:
         yield notify(watch, run)

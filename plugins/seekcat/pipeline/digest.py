@@ -1,26 +1,25 @@
 """Daily and weekly digests, for subscribers who want them instead of instant cards."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import closing
 from functools import partial
 
 from msgspec.structs import replace
 
-from seekcat.delivery.addressing import NEWS, AddressBook
 from seekcat.delivery.sender import Sender
-from seekcat.domain.clock import DAY
-from seekcat.domain.messages import Card, Notice
+from seekcat.domain.clock import DAY, WEEK, Period
+from seekcat.domain.messages import CARDS_PER_NOTICE, NEWS, Card, Notice
 from seekcat.domain.text import clip, count, some
 from seekcat.locales import translator
 from seekcat.logs import log
-from seekcat.pipeline.match.notices import concerns
-from seekcat.pipeline.notify import wind_up
+from seekcat.pipeline.notify import finish_sending
 from seekcat.settings import Subscriber
-from seekcat.store import Db, catalog, outbox, shelters, stays
+from seekcat.store import Db, catalog, outbox, stays, subscribers
 from seekcat.store.database import batches
-from seekcat.store.outbox import Entry
-from seekcat.watch import Outcome, Run, Watch, roster
+from seekcat.store.outbox import QueuedMessage
+from seekcat.watch import Outcome, Run, Watch, health, roster
 
-CARDS_PER_MESSAGE = 10
 LONGEST_WAITING = 3
 
 
@@ -31,50 +30,79 @@ def digest(watch: Watch, run: Run) -> Outcome:
     queued = queue_digests(watch)
     with closing(Sender(watch, run)) as sender:
         sender.deliver(only="digest")
-        outcome = wind_up(watch, sender)
-    return outcome if queued or sender.fates else Outcome("No digest is due.", idle=True)
+        outcome = finish_sending(watch, sender)
+    return outcome if queued or sender.results else Outcome("No digest is due.", idle=True)
 
 
 def queue_digests(watch: Watch) -> int:
-    readers = [subscriber for subscriber in watch.subscribers if subscriber.digest]
-    if not readers or not watch.shelters:
+    watch.sync_audience()
+    if not any(subscriber.digest for subscriber in watch.subscribers):
         return 0
-    book, queued = AddressBook(watch.subscribers), 0
     with watch.store.writing() as db:
-        held = [(book.subscriber(entry), entry) for entry in outbox.pending(db, NEWS)]
-        for subscriber in readers:
-            due = subscriber.digest_time(watch.time_for(subscriber)).timestamp()
-            last = outbox.last_digest(db, subscriber)
-            if last is None or last < due:
-                since = last or due - (DAY if subscriber.digest == "daily" else 7 * DAY)
-                _queue(db, watch, subscriber, [entry for owner, entry in held if owner is subscriber], since, due)
-                queued += 1
-    return queued
+        due = _due_periods(db, watch)
+        held = defaultdict(list)
+        for queued in outbox.pending(db, NEWS) if due else ():
+            if address := watch.audience.addresses.get(queued.address_id):
+                held[address.subscriber_id].append(queued)
+        for subscriber_id, period in due.items():
+            _queue(db, watch, subscriber_id, held[subscriber_id], period)
+    return len(due)
 
 
-def _queue(db: Db, watch: Watch, subscriber: Subscriber, held: list[Entry], since: float, due: float) -> None:
-    """The cards that `match` queued for the subscriber are the digest's arrivals, so each is told once."""
-    t, now = translator(subscriber.language), watch.clock.now()
-    cards = {entry.content.animal.key: entry.content for entry in held if isinstance(entry.content, Card)}
-    left = {one.animal.key: one.animal for one in catalog.departures(db, since) if roster.suits(watch, subscriber, one)}
-    staying = stays.staying(db, {*cards, *left})
-    listed = roster.browse(db, watch, oldest_first=True)
-    longest, _ = roster.page(listed, LONGEST_WAITING, partial(roster.suits, watch, subscriber))
+def _due_periods(db: Db, watch: Watch) -> dict[int, Period]:
+    """Give the period of each subscriber whose digest is due."""
+    last_digests = subscribers.last_digests(db)
+    periods = {}
+    for subscriber_id, subscriber in watch.audience.subscribers.items():
+        if not subscriber.digest:
+            continue
+        due_at = subscriber.digest_time(watch.time_for(subscriber)).timestamp()
+        usual_start = due_at - (DAY if subscriber.digest == "daily" else WEEK)
+        last = last_digests.get(subscriber_id, usual_start)
+        # A time that the clocks skip falls up to an hour after the wall clock has passed it.
+        if last < due_at <= watch.clock.now():
+            periods[subscriber_id] = Period(last, due_at)
+    return periods
 
-    lines = [] if cards else [t("No new cats.")]
-    if gone := [clip(animal.name, 30) for key, animal in left.items() if key not in staying and key not in cards]:
-        lines.append(t("No longer listed: {names}.", names=some(gone, 30, more=t("{names} and {number} more"))))
-    if waits := [
-        t("{name} ({days} d)", name=clip(one.animal.name, 30), days=int((now - one.since) / DAY)) for one in longest
-    ]:
-        lines.append(t("Waiting longest: {names}.", names=some(waits)))
-    lines += concerns(t, shelters.states(db, watch.shelters).values())
+
+def _queue(db: Db, watch: Watch, subscriber_id: int, held: list[QueuedMessage], period: Period) -> None:
+    """Queue one digest. The cards that `match` queued for the subscriber are its arrivals, so each is told once."""
+    subscriber = watch.audience.subscribers[subscriber_id]
+    t = translator(subscriber.language)
+    now = watch.clock.now()
+    cards = {}
+    for queued in held:
+        if queued.cat_id and isinstance(queued.content, Card):
+            cards[queued.cat_id] = queued.content
+    staying = stays.staying(db, cards)
+    arrivals = [replace(card, gone=cat_id not in staying) for cat_id, card in cards.items()]
+
     title = t("📬 Your daily cat digest" if subscriber.digest == "daily" else "📬 Your weekly cat digest")
-    parts = list(
-        batches((replace(card, gone=key not in staying) for key, card in cards.items()), CARDS_PER_MESSAGE)
-    ) or [[]]
+    closing_text = "\n".join(_closing_lines(db, watch, subscriber, cards.keys(), period.start))
+    parts = list(batches(arrivals, CARDS_PER_NOTICE)) or [[]]
     for number, part in enumerate(parts, 1):
-        notice = Notice("digest", title, "\n".join(lines) if number == len(parts) else "", tuple(part))
-        outbox.queue(db, f"digest:{due}:{number}", notice, [subscriber], now)
-    outbox.mark_digested(db, [entry.id for entry in held])
+        notice = Notice("digest", title, closing_text if number == len(parts) else "", tuple(part))
+        outbox.queue(db, f"digest:{period.end}:{number}", notice, watch.audience.addresses_of([subscriber_id]), now)
+    outbox.mark_digested(db, [queued.id for queued in held])
+    subscribers.change(db, subscriber_id, last_digest_at=now)
     log.info("%s: a digest with %s.", subscriber.name, count(len(cards), "arrival"))
+
+
+def _closing_lines(db: Db, watch: Watch, subscriber: Subscriber, arrived: Collection[int], since: float) -> list[str]:
+    t = translator(subscriber.language)
+    suits = partial(roster.suits, watch, subscriber)
+    lines = [] if arrived else [t("No new cats.")]
+
+    left = {sighting.cat_id: sighting.animal for sighting in catalog.departures(db, since) if suits(sighting)}
+    still_here = {*stays.staying(db, left), *arrived}
+    gone = [clip(animal.name, 30) for cat_id, animal in left.items() if cat_id not in still_here]
+    if gone:
+        lines.append(t("No longer listed: {names}.", names=some(gone, 30, more=t("{names} and {number} more"))))
+
+    waits = []
+    for sighting in roster.page(roster.browse(db, watch, oldest_first=True), LONGEST_WAITING, suits).cats:
+        days = int((watch.clock.now() - sighting.since) / DAY)
+        waits.append(t("{name} ({days} d)", name=clip(sighting.animal.name, 30), days=days))
+    if waits:
+        lines.append(t("Waiting longest: {names}.", names=some(waits)))
+    return lines + health.concerns(t, health.of_shelters(db, watch))

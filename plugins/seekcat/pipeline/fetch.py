@@ -2,11 +2,13 @@
 
 import math
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from seekcat.domain.clock import Period
+from seekcat.domain.incidents import rest_seconds, shelter_subject
 from seekcat.domain.text import count, some
 from seekcat.errors import FetchError
 from seekcat.logs import log
@@ -15,22 +17,49 @@ from seekcat.net.crawl import crawl
 from seekcat.settings import Settings, Shelter
 from seekcat.sources import recipe
 from seekcat.sources.download import download
-from seekcat.store import Db, archive, checks, shelters
-from seekcat.store.archive import Packed
-from seekcat.store.incidents import TELL_AFTER
+from seekcat.store import Db, archive, checkpoints, checks, incidents, shelters
+from seekcat.store.archive import PackedPages
+from seekcat.store.checks import NewCheck
 from seekcat.store.shelters import ShelterState
 from seekcat.watch import Outcome, Run, Watch
 
 MOST_SHARDS = 16
-FIRST_REST, LONGEST_REST, LONGEST_RETRY_AFTER = 15 * 60, 55 * 60, 6 * 3_600
+BATCH_SHELTERS = 50
+BATCH_BYTES = 10_000_000
+_COUNTED = ("changed", "unchanged", "failed", "resting", "archived earlier by this run", "old pages pruned")
+
+
+class Shard(NamedTuple):
+    """A share of the hosts. A host belongs to one shard, so that its pace holds."""
+
+    number: int
+    of: int
+
+    def has(self, shelter: Shelter) -> bool:
+        return zlib.crc32(shelter.host.encode()) % self.of == self.number
 
 
 class Fetched(NamedTuple):
     state: ShelterState
     at: float
-    content: Packed | None = None
+    content: PackedPages | None = None
+    """None after an error, or when the server says that nothing has changed."""
     conditions: dict[str, str] | None = None
     error: FetchError | None = None
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.numbers: Counter[str] = Counter()
+        self.faults: list[str] = []
+
+    def add_fault(self, what: str, note: str) -> None:
+        log.warning("%s.", note)
+        self.numbers[what] += 1
+        self.faults.append(note)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{self.numbers[what]} {what}" for what in _COUNTED if self.numbers[what]) or "nothing to do"
 
 
 def shard_count(settings: Settings) -> int:
@@ -38,37 +67,23 @@ def shard_count(settings: Settings) -> int:
     return min(math.ceil(len(settings.shelters) / settings.fetch.shard_size), len(hosts), MOST_SHARDS)
 
 
-def fetch(watch: Watch, run: Run, shard: tuple[int, int] | None = None) -> Outcome:
-    """`shard` is (index, count). A host belongs to one shard, so that its pace holds."""
-    chosen = watch.shelters_in(run)
+def fetch(watch: Watch, run: Run, shard: Shard | None = None) -> Outcome:
+    watch.sync()
+    chosen = watch.shelters_called(run.only)
     if run.replay:
         return _count_archive(watch, chosen, run.replay)
     if shard:
-        chosen = {i: s for i, s in chosen.items() if zlib.crc32(s.host.encode()) % shard[1] == shard[0]}
+        chosen = {shelter_id: shelter for shelter_id, shelter in chosen.items() if shard.has(shelter)}
     log.info("Fetching the listings of %s.", count(len(chosen), "shelter"))
-    with watch.store.reading() as db:
-        states = shelters.states(db, chosen)
-        own = {check.page_id: check.shelter_id for check in checks.of_run(db, run.id) if check.page_id}
-        reused = {own[page_id] for page_id in archive.readings(db, own)} & chosen.keys()
-    wanted = [state for state in states.values() if state.id not in reused]
-    resting = {s.id: _rest_note(watch, s) for s in wanted if run.scheduled and s.rest_until > watch.clock.now()}
-    changed, errors = _request(watch, run, [state for state in wanted if state.id not in resting])
-    with watch.store.writing() as db:
-        pruned = archive.prune(db, watch.clock.now() - watch.settings.keep_pages)
 
-    numbers = {
-        "changed": changed,
-        "unchanged": len(wanted) - len(resting) - len(errors) - changed,
-        "failed": len(errors),
-        "resting": len(resting),
-        "archived earlier by this run": len(reused),
-        "old pages pruned": pruned,
-    }
-    summary = ", ".join(f"{number} {what}" for what, number in numbers.items() if number) or "nothing to do"
-    faults = [*errors, *resting.values()]
-    # One shard cannot tell whether every shelter failed. `parse` can.
-    failure = f"Every shelter failed. {some(faults, 3, '; ')}." if len(faults) == len(chosen) and not shard else None
-    return Outcome(f"Fetched: {summary}.", failure)
+    tally = _Tally()
+    _request(watch, run, _due(watch, run, chosen, tally), tally)
+    tally.numbers["old pages pruned"] = _prune(watch, run)
+
+    failure = None
+    if len(tally.faults) == len(chosen) and not shard:  # One shard cannot tell. `parse` can.
+        failure = f"Every shelter failed. {some(tally.faults, 3, '; ')}."
+    return Outcome(f"Fetched: {tally}.", failure)
 
 
 def _count_archive(watch: Watch, chosen: dict[int, Shelter], period: Period) -> Outcome:
@@ -82,75 +97,100 @@ def _count_archive(watch: Watch, chosen: dict[int, Shelter], period: Period) -> 
     return Outcome(f"Found {count(found, 'archived check')}.")
 
 
-def _rest_note(watch: Watch, state: ShelterState) -> str:
-    cause = state.progress.cause if state.progress else "a failure"
-    note = f"{state.name} rests until {watch.settings.show_time(state.rest_until)} after: {cause}"
-    log.warning("%s", note)
-    return note
+def _due(watch: Watch, run: Run, chosen: dict[int, Shelter], tally: _Tally) -> list[ShelterState]:
+    """Leave out the shelters that are resting, and those whose page this run archived before it was cleared."""
+    with watch.store.reading() as db:
+        states = shelters.states(db, chosen)
+        failing = incidents.current(db)
+        shelter_by_page = {check.page_id: check.shelter_id for check in checks.of_run(db, run.id) if check.page_id}
+        archived = {shelter_by_page[page_id] for page_id in archive.results(db, shelter_by_page)}
+    due = []
+    for state in states.values():
+        if state.id in archived:
+            tally.numbers["archived earlier by this run"] += 1
+        elif run.scheduled and state.rest_until > watch.clock.now():
+            incident = failing.get(shelter_subject(state.id))
+            cause = incident.cause.removesuffix(".") if incident else "a failure"
+            tally.add_fault(
+                "resting", f"{state.name} rests until {watch.settings.show_time(state.rest_until)}: {cause}"
+            )
+        else:
+            due.append(state)
+    return due
 
 
-def _request(watch: Watch, run: Run, states: Sequence[ShelterState]) -> tuple[int, list[str]]:
-    """Returns how many pages changed, and the failures."""
+def _request(watch: Watch, run: Run, states: Sequence[ShelterState], tally: _Tally) -> None:
     options = watch.settings.fetch
-    jobs = ((state.host, state) for state in states)
-    changed, errors = 0, []
+    jobs = [(state.host, state) for state in states]
     batch: list[Fetched] = []
-    results = crawl(jobs, partial(_fetch_one, watch), delay=options.host_delay, timeout=options.timeout)
-    for number, fetched in enumerate(results, 1):
+    size = 0
+    for fetched in crawl(jobs, partial(_fetch_one, watch), delay=options.host_delay, timeout=options.timeout):
         batch.append(fetched)
-        if fetched.error:
-            errors.append(f"{fetched.state.name}: {fetched.error}")
-            log.warning("%s.", errors[-1])
-        if number == len(states) or len(batch) == 50 or sum(len(f.content.plain) for f in batch if f.content) > 10**7:
-            with watch.store.writing() as db:
-                changed += _record(db, watch, run, batch)
+        size += len(fetched.content.plain) if fetched.content else 0
+        if len(batch) == BATCH_SHELTERS or size > BATCH_BYTES:
+            _record(watch, run, batch, tally)
             batch = []
-    return changed, errors
+            size = 0
+    if batch:
+        _record(watch, run, batch, tally)
 
 
 def _fetch_one(watch: Watch, client: Client, state: ShelterState) -> Fetched:
-    shelter, at = watch.shelters[state.id], watch.clock.now()
-    conditions = state.conditions if state.conditions_recipe == recipe(shelter) else None
+    shelter = watch.shelters[state.id]
+    at = watch.clock.now()
+    conditions = state.conditions if state.conditions_version == recipe(shelter) else None
     try:
-        pages, conditions = download(client, shelter, conditions or {})
+        answer = download(client, shelter, conditions or {})
     except FetchError as error:
         return Fetched(state, at, error=error)
-    return Fetched(state, at, Packed.of(pages) if pages else None, conditions)
+    return Fetched(state, at, archive.pack(answer.pages) if answer.pages else None, answer.conditions)
 
 
-def _record(db: Db, watch: Watch, run: Run, batch: list[Fetched]) -> int:
-    states = shelters.states(db, [fetched.state.id for fetched in batch])
-    rows, changed = [], 0
-    for fetched in batch:
-        state, page_id = states[fetched.state.id], None
-        if fetched.error:
-            state.fetch_failures += 1
-            state.rest_until = fetched.at + _rest(state.fetch_failures, fetched.error.retry_after)
-        else:
-            state.fetch_failures, state.rest_until = 0, 0
-            page_id = archive.keep_page(db, state.id, fetched.content) if fetched.content else fetched.state.page_id
-            changed += page_id != state.page_id
-            _move_on(db, state, page_id or 0, fetched, recipe(watch.shelters[state.id]))
-        error = str(fetched.error) if fetched.error else None
-        rows.append({"shelter_id": state.id, "run": run.id, "at": fetched.at, "page_id": page_id, "error": error})
-    checks.add(db, rows)
-    columns = ("page_id", "page_at", "conditions", "conditions_recipe", "fetch_failures", "rest_until")
-    shelters.save(db, states.values(), *columns)
-    return changed
+def _record(watch: Watch, run: Run, batch: list[Fetched], tally: _Tally) -> None:
+    with watch.store.writing() as db:
+        states = shelters.states(db, [fetched.state.id for fetched in batch])
+        failing = incidents.current(db)
+        new_checks = []
+        for fetched in batch:
+            state = states[fetched.state.id]
+            if fetched.error:
+                tally.add_fault("failed", f"{state.name}: {fetched.error}")
+                incident = failing.get(shelter_subject(state.id))
+                failures = incident.failures + 1 if incident else 1
+                state.rest_until = fetched.at + rest_seconds(failures, fetched.error.retry_after)
+                new_checks.append(NewCheck(state.id, run.id, fetched.at, error=str(fetched.error)))
+            else:
+                page_id = archive.keep(db, state.id, fetched.content) if fetched.content else fetched.state.page_id
+                assert page_id, "a request is conditional only when there is a page"
+                tally.numbers["unchanged" if page_id == state.page_id else "changed"] += 1
+                _make_newest(db, state, page_id, fetched, recipe(watch.shelters[state.id]))
+                new_checks.append(NewCheck(state.id, run.id, fetched.at, page_id))
+        checks.add(db, new_checks)
+        shelters.save(db, states.values(), "page_id", "page_at", "conditions", "conditions_version", "rest_until")
 
 
-def _move_on(db: Db, state: ShelterState, page_id: int, fetched: Fetched, under: str) -> None:
+def _make_newest(db: Db, state: ShelterState, page_id: int, fetched: Fetched, version: str) -> None:
     """Make the page the shelter's newest, unless an overlapping run has fetched a later one."""
-    overtaken = fetched.at < (state.page_at or 0)
+    state.rest_until = 0
+    if state.page_at and fetched.at < state.page_at:
+        if page_id != state.page_id:
+            archive.set_superseded(db, page_id, state.page_at)
+        return
     if page_id != state.page_id:
-        archive.set_superseded(db, page_id, state.page_at if overtaken else None)
-        if state.page_id and not overtaken:
+        archive.set_superseded(db, page_id, None)
+        if state.page_id:
             archive.set_superseded(db, state.page_id, fetched.at)
-    if not overtaken:
-        state.page_id, state.page_at = page_id, fetched.at
-        state.conditions, state.conditions_recipe = fetched.conditions, under
+    state.page_id = page_id
+    state.page_at = fetched.at
+    state.conditions = fetched.conditions
+    state.conditions_version = version
 
 
-def _rest(failures: int, retry_after: float) -> float:
-    backoff = min(FIRST_REST * (failures - TELL_AFTER + 1), LONGEST_REST)
-    return max(backoff, min(retry_after, LONGEST_RETRY_AFTER))
+def _prune(watch: Watch, run: Run) -> int:
+    """Delete the pages, checks and listings that are older than `keep_pages`. Returns the number of pages."""
+    with watch.store.writing() as db:
+        # Going by the run before this one, so that one run with a wrong clock deletes nothing.
+        before = min(watch.clock.now(), checks.last_time_before(db, run.id)) - watch.settings.keep_pages
+        pruned = archive.prune(db, before)
+        checkpoints.prune_history(db, before)
+    return pruned

@@ -9,39 +9,43 @@ from seekcat.delivery.sender import Sender, SendResult
 from seekcat.domain.messages import Card, caption
 from seekcat.domain.text import clip, count, some
 from seekcat.logs import log
-from seekcat.pipeline.match.notices import queue_alerts
 from seekcat.watch import Outcome, Run, Watch
 
 
 def notify(watch: Watch, run: Run) -> Outcome:
+    watch.sync_audience()
     due = addressing.due(watch)
-    log.info("Sending %s to %s.", count(sum(map(len, due.values())), "message"), count(len(due), "recipient"))
+    log.info("Sending %s to %s.", count(addressing.count_messages(due), "message"), count(len(due), "recipient"))
     with closing(Sender(watch, run)) as sender:
         sender.deliver_notices()  # A summary comes before its sample card.
-        spent = compose_and_send(watch, run, sender)
+        cost = compose_and_send(watch, run, sender)
         sender.deliver()
-        log.info("%s", spent)
-        return wind_up(watch, sender)
+        log.info("%s", cost)
+        return finish_sending(watch, sender)
 
 
-def wind_up(watch: Watch, sender: Sender) -> Outcome:
-    """Tells the operator of channels that broke or mended, and reports each message's fate."""
+def finish_sending(watch: Watch, sender: Sender) -> Outcome:
+    """Tell the operator of channels that broke or mended, and report what became of each message."""
     with watch.store.writing() as db:
-        mended = health.review(db, sender)
-        queue_alerts(db, watch)
-    sender.deliver(only=None if mended else "alert")
-    if sender.fates:
-        logs.table(["Message", "To", "Text", "Fate"], [_row(fate) for fate in sender.fates])
-    errors = [f"{fate.recipient}: {fate.error}" for fate in sender.fates if fate.error]
-    failure = f"{count(len(errors), 'send')} failed. {some([*dict.fromkeys(errors)], 3, ' ')}" if errors else None
-    return Outcome(f"Sent {count(len(sender.fates) - len(errors), 'message')}, {len(errors)} failed.", failure)
+        has_recovered = health.review(db, sender)
+        health.queue_alerts(db, watch)
+    sender.deliver(only=None if has_recovered else "alert")
+    if sender.results:
+        logs.table(["Message", "To", "Text", "Result"], [_row(result) for result in sender.results])
+    errors = [f"{result.address}: {result.error}" for result in sender.results if result.error]
+    failure = None
+    if errors:
+        failure = f"{count(len(errors), 'send')} failed. {some(list(dict.fromkeys(errors)), 3, ' ')}"
+    return Outcome(f"Sent {count(len(sender.results) - len(errors), 'message')}, {len(errors)} failed.", failure)
 
 
-def _row(fate: SendResult) -> list[str | None]:
-    message = fate.entry.content
-    text = ("agent's note" if message.note else "plain card") if isinstance(message, Card) else None
-    result = "sent"
-    if fate.error:
-        future = "stopped until `seekcat retry`" if fate.error.lasting else "waits for the next run"
-        result = f"{future}: {clip(str(fate.error), 70)}"
-    return [clip(caption(message), 60), str(fate.recipient), text, result]
+def _row(result: SendResult) -> list[str | None]:
+    message = result.queued.content
+    text = None
+    if isinstance(message, Card):
+        text = "agent's note" if message.note else "plain card"
+    ending = "sent"
+    if result.error:
+        future = "stopped until `seekcat retry`" if result.error.lasting else "waits for the next run"
+        ending = f"{future}: {clip(str(result.error), 70)}"
+    return [clip(caption(message), 60), str(result.address), text, ending]

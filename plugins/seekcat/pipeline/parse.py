@@ -7,76 +7,116 @@ from seekcat.errors import ParseError
 from seekcat.logs import log
 from seekcat.settings import Shelter
 from seekcat.sources import gist, read_listing, recipe
-from seekcat.store import Db, archive, checks
-from seekcat.store.archive import Packed, ParseResult
-from seekcat.store.checks import CheckRow
+from seekcat.store import Db, archive, checks, listings
+from seekcat.store.archive import ParseResult
+from seekcat.store.checks import CheckOutcome, CheckRow
 from seekcat.store.database import batches
+from seekcat.store.listings import HashedListing
 from seekcat.watch import Outcome, Run, Watch
 
-
-def parse(watch: Watch, run: Run) -> Outcome:
-    chosen = watch.shelters_in(run)
-    with watch.store.reading() as db:
-        own = checks.archived(db, chosen, run.replay) if run.replay else checks.of_run(db, run.id)
-        own = [check for check in own if check.shelter_id in chosen]
-        work = {c.id: c for c in (*own, *checks.unparsed(db)) if c.page_id and c.shelter_id in watch.shelters}
-    log.info("Reading the pages of %s.", count(len(work), "check"))
-    parsed, errors = 0, {check.id: check.error for check in own}
-    for batch in batches(work.values(), 100):
-        fresh, results = _settle(watch, batch)
-        parsed, errors = parsed + fresh, errors | results
-
-    good = {check.shelter_id for check in own if not errors[check.id]}
-    faults = {c.shelter_id: f"{chosen[c.shelter_id].label}: {errors[c.id]}" for c in own if errors[c.id]}
-    for fault in faults.values():
-        log.warning("%s.", fault)
-    failed = sum(bool(errors.get(check_id)) for check_id in work)
-    summary = f"Read {count(len(work), 'check')}: {count(parsed, 'page')} parsed, {failed} failed."
-    failure = f"Every shelter failed. {some([*faults.values()], 3, '; ')}." if faults and not good else None
-    return Outcome(summary, failure, flawed=bool(faults))
-
-
-def _settle(watch: Watch, batch: list[CheckRow]) -> tuple[int, dict[int, str | None]]:
-    """Returns how many pages had to be parsed, and each check's error."""
-    shelter_of = {check.page_id: watch.shelters[check.shelter_id] for check in batch if check.page_id}
-    with watch.store.reading() as db:
-        readings = archive.readings(db, shelter_of)
-        stale = [page_id for page_id, reading in readings.items() if reading.recipe != recipe(shelter_of[page_id])]
-        fresh = {page_id: _read(db, shelter_of[page_id], page_id) for page_id in stale}
-
-    outcomes: dict[int, tuple[int | None, str | None]] = {}
-    with watch.store.writing() as db:
-        for page_id, (listing, error, essence) in fresh.items():
-            listing_id = archive.keep_listing(db, listing) if isinstance(listing, Packed) else listing
-            readings[page_id] = ParseResult(recipe(shelter_of[page_id]), listing_id, error)
-            archive.keep_reading(db, page_id, readings[page_id], essence)
-        for check in batch:
-            reading = readings.get(check.page_id or 0)
-            # Settings that suit a site's new layout must not erase what was read from its old one.
-            if reading is None or (check.listing_id and not reading.listing_id):
-                continue
-            if (reading.listing_id, reading.error) != (check.listing_id, check.error):
-                outcomes[check.id] = (reading.listing_id, reading.error)
-        checks.set_outcomes(db, outcomes)
-    return len(fresh), {check.id: outcomes.get(check.id, (None, check.error))[1] for check in batch}
+BATCH_SIZE = 100
 
 
 class _Parsed(NamedTuple):
-    listing: Packed | int | None
-    """New, or the id of one that is stored."""
+    """One page's new listing, or the id of an equal one in the store, or an error."""
+
+    listing: HashedListing | None = None
+    listing_id: int | None = None
     error: str | None = None
-    gist: str | None = None
+    content_hash: str | None = None
 
 
-def _read(db: Db, shelter: Shelter, page_id: int) -> _Parsed:
-    if not (pages := archive.pages_of(db, page_id)):
-        return _Parsed(None, "the page has been pruned")
+class _BatchResult(NamedTuple):
+    pages_parsed: int
+    errors: dict[int, str | None]
+    """By check."""
+
+
+def parse(watch: Watch, run: Run) -> Outcome:
+    watch.sync()
+    chosen = watch.shelters_called(run.only)
+    with watch.store.reading() as db:
+        asked_for = checks.archived(db, chosen, run.replay) if run.replay else checks.of_run(db, run.id)
+        left_over = checks.unparsed(db)
+    asked_for = [check for check in asked_for if check.shelter_id in chosen]
+    work = {}
+    for check in (*asked_for, *left_over):
+        if check.page_id and check.shelter_id in watch.shelters:
+            work[check.id] = check
+    log.info("Reading the pages of %s.", count(len(work), "check"))
+
+    pages_parsed = 0
+    errors = {check.id: check.error for check in asked_for}
+    for batch in batches(work.values(), BATCH_SIZE):
+        result = _parse_batch(watch, batch)
+        pages_parsed += result.pages_parsed
+        errors |= result.errors
+
+    failed = sum(bool(errors[check_id]) for check_id in work)
+    summary = f"Read {count(len(work), 'check')}: {count(pages_parsed, 'page')} parsed, {failed} failed."
+    return _report(summary, [check._replace(error=errors[check.id]) for check in asked_for], chosen)
+
+
+def _report(summary: str, asked_for: list[CheckRow], chosen: dict[int, Shelter]) -> Outcome:
+    faults = {}
+    for check in asked_for:
+        if check.error:
+            faults[check.shelter_id] = f"{chosen[check.shelter_id].label}: {check.error}"
+    for fault in faults.values():
+        log.warning("%s.", fault)
+    failure = None
+    if faults and all(check.error for check in asked_for):
+        failure = f"Every shelter failed. {some(list(faults.values()), 3, '; ')}."
+    return Outcome(summary, failure, flawed=bool(faults))
+
+
+def _parse_batch(watch: Watch, batch: list[CheckRow]) -> _BatchResult:
+    shelter_by_page = {check.page_id: check.shelter_id for check in batch if check.page_id}
+    parsed = {}
+    with watch.store.reading() as db:
+        results = archive.results(db, shelter_by_page)
+        for page_id, result in results.items():
+            shelter_id = shelter_by_page[page_id]
+            if result.parser_version != recipe(watch.shelters[shelter_id]):
+                parsed[page_id] = _parse_page(db, shelter_id, watch.shelters[shelter_id], page_id)
+
+    errors = {check.id: check.error for check in batch}
+    with watch.store.writing() as db:
+        for page_id, page in parsed.items():
+            shelter_id = shelter_by_page[page_id]
+            listing_id = listings.keep(db, shelter_id, page.listing) if page.listing else page.listing_id
+            results[page_id] = ParseResult(recipe(watch.shelters[shelter_id]), listing_id, page.error)
+            archive.keep_result(db, page_id, results[page_id], page.content_hash)
+        outcomes = {}
+        for check in batch:
+            if outcome := _new_outcome(check, results.get(check.page_id or 0)):
+                outcomes[check.id] = outcome
+                errors[check.id] = outcome.error
+        checks.set_outcomes(db, outcomes)
+    return _BatchResult(len(parsed), errors)
+
+
+def _new_outcome(check: CheckRow, result: ParseResult | None) -> CheckOutcome | None:
+    if result is None:
+        return None
+    if check.listing_id and not result.listing_id:
+        return None  # Settings that suit a site's new layout must not erase what was read from its old one.
+    if (result.listing_id, result.error) == (check.listing_id, check.error):
+        return None
+    return CheckOutcome(result.listing_id, result.error)
+
+
+def _parse_page(db: Db, shelter_id: int, shelter: Shelter, page_id: int) -> _Parsed:
+    pages = archive.pages_of(db, page_id)
+    if not pages:
+        return _Parsed(error="the page has been pruned")
     try:
-        essence = gist(shelter, pages)
-        known = essence and archive.listing_with_gist(db, essence)
-        return _Parsed(known or archive.pack_listing(read_listing(shelter, pages)), gist=essence)
+        digest = gist(shelter, pages)
+        if digest and (listing_id := archive.listing_with_content(db, shelter_id, digest)):
+            return _Parsed(listing_id=listing_id, content_hash=digest)
+        return _Parsed(listings.hash_listing(read_listing(shelter, pages)), content_hash=digest)
     except ParseError as error:
-        return _Parsed(None, str(error))
+        return _Parsed(error=str(error))
     except Exception as error:  # One odd page must not stop the other shelters.
         log.exception("The parser failed on %s.", shelter.label)
-        return _Parsed(None, f"the parser failed with {type(error).__name__}. Please report it")
+        return _Parsed(error=f"the parser failed with {type(error).__name__}. Please report it")

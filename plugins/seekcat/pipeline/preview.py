@@ -12,8 +12,9 @@ from seekcat.delivery.channels.task_log import TaskLog
 from seekcat.delivery.rendering import Renderer
 from seekcat.domain.clock import SetClock
 from seekcat.domain.text import count
+from seekcat.pipeline.diff.history import go_back
 from seekcat.pipeline.digest import queue_digests
-from seekcat.store import Store, attempts, scratch
+from seekcat.store import Db, Store, attempts, scratch, shelters
 from seekcat.watch import Outcome, Run, Watch
 
 
@@ -24,38 +25,43 @@ def preview_now(real: Watch, run: Run) -> Iterator[Outcome]:
         for step in (pipeline.fetch, pipeline.parse, pipeline.diff, pipeline.match):
             yield step(watch, run)
         queue_digests(watch)
-        yield Outcome(f"Would send {count(_show_due(watch), 'message')}. Nothing was sent or stored.")
+        yield Outcome(f"Would send {count(_send_to_log(watch), 'message')}. Nothing was sent or stored.")
 
 
 def preview_since(real: Watch, since: float) -> Iterator[Outcome]:
-    """Plays the archive back, run by run, under today's settings. No page is requested."""
+    """Play the archive back, run by run, under today's settings. No page is requested."""
     clock = SetClock(since)
-    with _scratch(real) as watch:
-        watch.clock, watch.offline = clock, True
-        watch.settings = watch.settings.model_copy(update={"heartbeat": "never"})
+    settings = real.settings.model_copy(update={"heartbeat": "never"})
+    with _scratch(replace(real, settings=settings, clock=clock, offline=True)) as watch:
         with real.store.reading() as source, watch.store.writing() as db:
             later = scratch.copy_past(source, db, since)
+            _undo_history(db, since)
         _play(watch, Run("before"))
-        _show_due(watch, silently=True)
+        with logs.silenced():
+            _send_to_log(watch)
         shown = 0
-        for run_id, own in groupby(later, key=lambda check: check.run):
+        for run_id, run_checks in groupby(later, key=lambda check: check.run):
             with watch.store.writing() as db:
-                for check in own:
+                for check in run_checks:
                     scratch.replay(db, check)
                     clock.sleep_until(check.at)
             _play(watch, Run(run_id))
-            shown += _show_due(watch)
+            shown += _send_to_log(watch)
     span = f"{count(len(later), 'check')} since {real.settings.show_time(since)}"
     yield Outcome(f"{span} would have sent {count(shown, 'message')}. Nothing was sent or stored.")
 
 
 @contextmanager
 def _scratch(real: Watch) -> Iterator[Watch]:
-    with (
-        TemporaryDirectory() as folder,
-        closing(Store(f"sqlite:///{folder}/scratch.db", durable=False)) as store,
-    ):
+    with TemporaryDirectory() as folder, closing(Store(f"sqlite:///{folder}/scratch.db", durable=False)) as store:
         yield replace(real, store=store)
+
+
+def _undo_history(db: Db, moment: float) -> None:
+    states = shelters.states(db, [row.id for row in shelters.rows(db)])
+    for state in states.values():
+        scratch.diff_again(db, go_back(db, state, moment))
+    shelters.save(db, states.values(), "history", "checkpoint_at")
 
 
 def _play(watch: Watch, run: Run) -> None:
@@ -65,12 +71,15 @@ def _play(watch: Watch, run: Run) -> None:
         queue_digests(watch)
 
 
-def _show_due(watch: Watch, *, silently: bool = False) -> int:
-    due = [(recipient, entry) for recipient, entries in addressing.due(watch).items() for entry in entries]
-    page, when = TaskLog(Renderer(watch.project)), watch.settings.show_time(watch.clock.now())
-    for recipient, entry in [] if silently else due:
-        page.show(f"{when}, to {recipient}", entry.content)
-    if due:
+def _send_to_log(watch: Watch) -> int:
+    task_log = TaskLog(Renderer(watch.project))
+    when = watch.settings.show_time(watch.clock.now())
+    ids = []
+    for address, messages in addressing.due(watch).items():
+        for queued in messages:
+            task_log.show(f"{when}, to {address}", queued.content)
+            ids.append(queued.id)
+    if ids:
         with watch.store.writing() as db:
-            attempts.record(db, [entry.id for _, entry in due], state="sent")
-    return len(due)
+            attempts.record(db, ids, state="sent")
+    return len(ids)

@@ -121,7 +121,7 @@ class Shelter(Section):
 
     @cached_property
     def key(self) -> str:
-        """A shelter is its address, so that renaming it keeps its history."""
+        """A digest of the address, the same however its parameters are ordered."""
         parts = urlsplit(self.url)
         return _digest((parts.netloc.lower(), parts.path, sorted(parse_qsl(parts.query))))
 

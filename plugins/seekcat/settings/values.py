@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Annotated, Any, ClassVar
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
@@ -48,6 +49,11 @@ class Section(BaseModel):
         for key in values.keys() - cls.model_fields.keys():
             raise ValueError(f'unknown key "{key}". {suggest(key, cls.model_fields)}')
         return {key: value for key, value in values.items() if value is not None}
+
+    @cached_property
+    def as_written(self) -> dict[str, Any]:
+        """The values that are not defaults, as JSON would hold them."""
+        return self.model_dump(mode="json", exclude_defaults=True)
 
 
 def _duration(given: Any) -> float:

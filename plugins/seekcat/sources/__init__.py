@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from seekcat.domain import ages, vocabulary
 from seekcat.domain.animals import Animal, Listing
+from seekcat.domain.traits import without_repeats
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
@@ -90,14 +91,18 @@ def read_listing(shelter: Shelter, pages: Sequence[Page]) -> Listing:
                 raise ParseError(f"the listing has more than {MAX_ANIMALS:,} animals. Use a narrower address")
             if animal:
                 # Cards that share an untrusted id may be different animals. `domain.identity` decides.
-                animals.setdefault(animal.key if source.trusted_ids else animal, animal)
+                animals.setdefault(f"{animal.space}:{animal.id}" if source.trusted_ids else animal, animal)
             else:
                 unreadable += 1
     if unreadable and not animals:
         raise ParseError(f"none of the {unreadable} cards has an id. The layout may have changed")
     if (read := len(animals) + unreadable) < (total := source.total(pages[-1]) or 0):
         raise ParseError(f"the listing states {total} animals, but its pages hold {read}. It may have just changed")
-    waiting = (animal for animal in animals.values() if source.is_animal(animal) and not _is_adopted(animal))
+    waiting = (
+        animal
+        for animal in without_repeats(list(animals.values()))
+        if source.is_animal(animal) and not _is_adopted(animal)
+    )
     return Listing(tuple(map(_mark_reserved, waiting)), unreadable, source.trusted_ids)
 
 

@@ -1,84 +1,93 @@
-"""What was decided about each animal that turned up: news, or not."""
+"""What was decided about each cat that turned up, and who has been told."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
 
-from sqlalchemy import ColumnElement, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
-from seekcat.domain.arrivals import Arrival
-from seekcat.store.database import Db, batches, insert_new
-from seekcat.store.tables import arrivals, imported_ids
+from seekcat.domain.arrivals import Arrival, ArrivalKind
+from seekcat.store.database import Db, batches, insert_new, upsert
+from seekcat.store.tables import announcements, arrivals, imported_ids
 
-
-class News(NamedTuple):
-    animal: str
-    shelter_id: int
-    telling: int
-
-
-_OF = select(arrivals.c.animal, arrivals.c.shelter_id, arrivals.c.telling, arrivals.c.at).where(
-    arrivals.c.animal.in_(bindparam("animals", expanding=True))
-)
+_ARRIVAL = select(*arrivals.c[Arrival._fields])
+_OF = _ARRIVAL.where(arrivals.c.cat_id.in_(bindparam("cats", expanding=True)))
 _IMPORTED = select(imported_ids.c.id).where(imported_ids.c.shelter_id == bindparam("shelter"))
+_TAKE = (
+    update(arrivals)
+    .where(arrivals.c.cat_id == bindparam("cat"), arrivals.c.shelter_id == bindparam("shelter"))
+    .where(arrivals.c.number == bindparam("nth"), arrivals.c.todo.is_not(None))
+    .values(todo=None)
+)
+_TOLD = select(announcements.c.subscriber_id, announcements.c.number).where(announcements.c.cat_id == bindparam("cat"))
 
 
-def of(db: Db, animals: Collection[str]) -> dict[str, list[Arrival]]:
+def of(db: Db, cat_ids: Collection[int]) -> dict[int, list[Arrival]]:
     found = defaultdict(list)
-    for batch in batches(animals):
-        for animal, *arrival in db.execute(_OF, {"animals": batch}):
-            found[animal].append(Arrival(*arrival))
-    return found
+    for batch in batches(cat_ids):
+        for row in db.execute(_OF, {"cats": batch}).all():
+            found[row.cat_id].append(Arrival(*row))
+    return dict(found)
 
 
-def add(db: Db, met: Sequence[News], at: float, announced_by: str | None) -> None:
-    shared = {"at": at, "run": announced_by, "todo": "match" if announced_by else None}
-    insert_new(db, arrivals, [one._asdict() | shared for one in met])
+def latest_number(db: Db, cat_id: int) -> int:
+    return db.scalar(select(func.max(arrivals.c.number)).where(arrivals.c.cat_id == cat_id)) or 1
 
 
-def _news(db: Db, condition: ColumnElement[bool]) -> list[News]:
-    query = select(arrivals.c.animal, arrivals.c.shelter_id, arrivals.c.telling).where(condition)
-    return sorted(News(*row) for row in db.execute(query))
+def add(db: Db, decided: Sequence[Arrival], run: str) -> None:
+    rows = []
+    for arrival in decided:
+        if arrival.kind == ArrivalKind.SILENT:
+            rows.append(arrival._asdict() | {"run": None, "todo": None})
+        else:
+            rows.append(arrival._asdict() | {"run": run, "todo": "match"})
+    insert_new(db, arrivals, rows)
 
 
-def announced_by(db: Db, run: str) -> list[News]:
-    return _news(db, arrivals.c.run == run)
+def _where(db: Db, *conditions: ColumnElement[bool]) -> list[Arrival]:
+    return sorted(Arrival(*row) for row in db.execute(_ARRIVAL.where(*conditions)))
 
 
-def unmatched(db: Db) -> list[tuple[News, bool]]:
-    """With whether the news is only that a reservation has ended."""
-    waiting = arrivals.c.todo.is_not(None)
-    return [
-        (news, todo == "release")
-        for todo in ("match", "release")
-        for news in _news(db, waiting & (arrivals.c.todo == todo))
-    ]
+def announced_by(db: Db, run: str) -> list[Arrival]:
+    return _where(db, arrivals.c.run == run)
 
 
-def release(db: Db, shelter_id: int, animal: str) -> None:
-    latest = max((one.telling for one in of(db, [animal])[animal]), default=0)
-    same = (arrivals.c.animal == animal, arrivals.c.shelter_id == shelter_id, arrivals.c.telling == latest)
-    db.execute(update(arrivals).where(*same, arrivals.c.todo.is_(None)).values(todo="release"))
+def waiting(db: Db, todo: str) -> list[Arrival]:
+    return _where(db, arrivals.c.todo.is_not(None), arrivals.c.todo == todo)
 
 
-def take(db: Db, news: News) -> bool:
-    """False if another run has matched it meanwhile."""
-    same = (arrivals.c[name] == value for name, value in news._asdict().items())
-    return bool(db.execute(update(arrivals).where(*same, arrivals.c.todo.is_not(None)).values(todo=None)).rowcount)
+def release(db: Db, shelter_id: int, cat_id: int) -> None:
+    same = (arrivals.c.cat_id == cat_id, arrivals.c.shelter_id == shelter_id)
+    latest = arrivals.c.number == latest_number(db, cat_id)
+    db.execute(update(arrivals).where(*same, latest, arrivals.c.todo.is_(None)).values(todo="release"))
 
 
-def undo_silent(db: Db, shelter_id: int, animals: Collection[str]) -> list[str]:
-    """Forget that a baseline passed over these animals. Returns those that it had."""
-    silent = delete(arrivals).where(arrivals.c.shelter_id == shelter_id, arrivals.c.run.is_(None))
-    return [
-        animal
-        for batch in batches(animals)
-        for animal in db.scalars(silent.where(arrivals.c.animal.in_(batch)).returning(arrivals.c.animal))
-    ]
+def take(db: Db, arrival: Arrival) -> bool:
+    """Mark an arrival as matched. False if another run has done so meanwhile."""
+    which = {"cat": arrival.cat_id, "shelter": arrival.shelter_id, "nth": arrival.number}
+    return bool(db.execute(_TAKE, which).rowcount)
+
+
+def told(db: Db, cat_id: int) -> dict[int, int]:
+    """Give the number of the latest announcement of a cat to each subscriber who has had one."""
+    return dict(db.execute(_TOLD, {"cat": cat_id}).all())
+
+
+def mark_told(db: Db, cat_id: int, number: int, subscriber_ids: Iterable[int]) -> None:
+    rows = [{"cat_id": cat_id, "subscriber_id": subscriber_id, "number": number} for subscriber_id in subscriber_ids]
+    upsert(db, announcements, rows)
+
+
+def undo_silent(db: Db, shelter_id: int, cat_ids: Collection[int]) -> list[int]:
+    """Forget that a baseline passed over these cats. Returns those that it had."""
+    silent = delete(arrivals).where(arrivals.c.shelter_id == shelter_id, arrivals.c.kind == ArrivalKind.SILENT)
+    undone: list[int] = []
+    for batch in batches(cat_ids):
+        undone.extend(db.scalars(silent.where(arrivals.c.cat_id.in_(batch)).returning(arrivals.c.cat_id)))
+    return undone
 
 
 def import_ids(db: Db, shelter_id: int, ids: Collection[str]) -> None:
-    insert_new(db, imported_ids, [{"shelter_id": shelter_id, "id": one} for one in ids])
+    insert_new(db, imported_ids, [{"shelter_id": shelter_id, "id": source_id} for source_id in ids])
 
 
 def imported(db: Db, shelter_id: int) -> set[str]:

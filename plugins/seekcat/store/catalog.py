@@ -1,22 +1,25 @@
-"""Looks through the animals that are known, a page at a time however many there are."""
+"""Looks through the cats that are known, a page at a time however many there are."""
 
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, asc, desc, select
 
 from seekcat.domain.animals import Animal
+from seekcat.store.cats import WITH_FACTS_AND_REF
 from seekcat.store.database import Db
-from seekcat.store.tables import animals, stays
+from seekcat.store.tables import cats, entries, shelter_cats, stays
 
 Status = Literal["listed", "gone", "any"]
 _COMMON = 2_000
 
 
 class Sighting(NamedTuple):
-    """An animal, with one of its stays."""
+    """One of a cat's stays, with what that shelter says of it."""
 
     animal: Animal
+    cat_id: int
+    ref: str
     shelter_id: int
     since: float
     missing_since: float | None
@@ -25,15 +28,23 @@ class Sighting(NamedTuple):
     """Where to resume a search from this sighting."""
 
 
+_SIGHTINGS = (
+    select(entries.c.facts, shelter_cats.c.profile, stays.c.cat_id, cats.c.ref, stays.c.shelter_id)
+    .add_columns(stays.c.arrived_at, stays.c.missing_since, stays.c.gone_at.is_not(None))
+    .select_from(WITH_FACTS_AND_REF)
+    .join(stays, (stays.c.cat_id == shelter_cats.c.cat_id) & (stays.c.shelter_id == shelter_cats.c.shelter_id))
+)
+
+
 def _sightings(
     db: Db, *conditions: ColumnElement[bool], oldest_first: bool = False, skip: int = 0
 ) -> Iterator[Sighting]:
-    stay = (stays.c.shelter_id, stays.c.arrived_at, stays.c.missing_since, stays.c.gone)
-    query = select(animals.c.facts, animals.c.profile, *stay).join_from(stays, animals, animals.c.key == stays.c.animal)
-    order = stays.c.arrived_at if oldest_first else stays.c.arrived_at.desc()
-    with db.execute(query.where(*conditions).order_by(order).offset(skip).execution_options(yield_per=200)) as rows:
-        for position, (facts, profile, shelter_id, since, missing, gone) in enumerate(rows, skip):
-            yield Sighting(facts.with_profile(profile), shelter_id, since, missing, gone, position)
+    direction = asc if oldest_first else desc
+    order = map(direction, (stays.c.arrived_at, stays.c.shelter_id, stays.c.cat_id))
+    query = _SIGHTINGS.where(*conditions).order_by(*order).offset(skip)
+    with db.execute(query.execution_options(yield_per=200)) as rows:
+        for position, (facts, profile, *stay) in enumerate(rows, skip):
+            yield Sighting._make([facts.with_profile(profile), *stay, position])
 
 
 def browse(
@@ -45,19 +56,31 @@ def browse(
     oldest_first: bool = False,
     skip: int = 0,
 ) -> Iterator[Sighting]:
-    conditions = [stays.c.shelter_id == shelter_id] if shelter_id else []
-    conditions += [] if status == "any" else [stays.c.gone == (status == "gone")]
+    conditions: list[ColumnElement[bool]] = []
+    if shelter_id:
+        conditions.append(stays.c.shelter_id == shelter_id)
+    if status == "listed":
+        conditions.append(stays.c.gone_at.is_(None))
+    elif status == "gone":
+        conditions.append(stays.c.gone_at.is_not(None))
     if words:
-        named = [animals.c.search.contains(word.casefold(), autoescape=True) for word in words]
+        has_words = [shelter_cats.c.search.contains(word.casefold(), autoescape=True) for word in words]
+        conditions += has_words
         # Common words turn up soon in order of time. Rare ones are faster to find by themselves.
-        keys = db.scalars(select(animals.c.key).where(*named).limit(_COMMON)).all()
-        conditions += named if len(keys) == _COMMON else [stays.c.animal.in_(keys)]
+        cat_ids = db.scalars(select(shelter_cats.c.cat_id).where(*has_words).limit(_COMMON)).all()
+        if len(cat_ids) < _COMMON:
+            conditions.append(stays.c.cat_id.in_(cat_ids))
     return _sightings(db, *conditions, oldest_first=oldest_first, skip=skip)
 
 
-def stays_of(db: Db, ref: str) -> list[Sighting]:
-    """Newest first."""
-    return list(_sightings(db, animals.c.ref == ref))
+def cat_with_ref(db: Db, ref: str) -> int | None:
+    cat_id: int | None = db.scalar(select(cats.c.id).where(cats.c.ref == ref))
+    return cat_id
+
+
+def stays_of(db: Db, cat_id: int) -> list[Sighting]:
+    """Load a cat's stays, newest first."""
+    return list(_sightings(db, stays.c.cat_id == cat_id))
 
 
 def departures(db: Db, since: float) -> list[Sighting]:

@@ -1,13 +1,13 @@
 """Checks: a shelter, a fetch time and a content."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, insert, select, tuple_, update
 
 from seekcat.domain.clock import Period
-from seekcat.domain.stays import Check
+from seekcat.domain.stays import Check, Checkpoint
 from seekcat.store.database import Db, batches
 from seekcat.store.tables import checks, pages
 
@@ -23,6 +23,21 @@ class CheckRow(NamedTuple):
     todo: str | None
 
 
+class NewCheck(NamedTuple):
+    """With neither a page nor an error, it records that the shelter stopped being watched."""
+
+    shelter_id: int
+    run: str
+    at: float
+    page_id: int | None = None
+    error: str | None = None
+
+
+class CheckOutcome(NamedTuple):
+    listing_id: int | None
+    error: str | None
+
+
 _CHANGE = update(checks).where(checks.c.id == bindparam("check"))
 _AT_MOMENT = select(checks).where(
     checks.c.shelter_id == bindparam("shelter"), checks.c.at == bindparam("at"), checks.c.page_id.is_not(None)
@@ -35,8 +50,8 @@ def _todo(step: str) -> ColumnElement[bool]:
     return checks.c.todo.is_not(None) & (checks.c.todo == step)  # The first half selects the partial index.
 
 
-def add(db: Db, rows: Sequence[dict[str, Any]]) -> None:
-    db.execute(insert(checks), [row | {"todo": "parse" if row["page_id"] else "diff"} for row in rows])
+def add(db: Db, new: Sequence[NewCheck]) -> None:
+    db.execute(insert(checks), [check._asdict() | {"todo": "parse" if check.page_id else "diff"} for check in new])
 
 
 def _rows(db: Db, *conditions: ColumnElement[bool]) -> list[CheckRow]:
@@ -48,22 +63,21 @@ def of_run(db: Db, run: str) -> list[CheckRow]:
 
 
 def archived(db: Db, shelter_ids: Collection[int], period: Period) -> list[CheckRow]:
-    """The checks in a period whose pages are still kept."""
-    kept = select(pages.c.id).where(pages.c.id == checks.c.page_id).exists()
-    within = (checks.c.at >= period.start) & (checks.c.at < period.end)
-    return [row for ids in batches(shelter_ids) for row in _rows(db, checks.c.shelter_id.in_(ids), within, kept)]
+    """Load the checks in a period whose pages are still kept."""
+    is_kept = select(pages.c.id).where(pages.c.id == checks.c.page_id).exists()
+    is_within = (checks.c.at >= period.start) & (checks.c.at < period.end)
+    found = []
+    for batch in batches(shelter_ids):
+        found += _rows(db, checks.c.shelter_id.in_(batch), is_within, is_kept)
+    return found
 
 
 def unparsed(db: Db) -> list[CheckRow]:
     return _rows(db, _todo("parse"))
 
 
-def set_outcomes(db: Db, outcomes: dict[int, tuple[int | None, str | None]]) -> None:
-    """Takes each check's listing id and error."""
-    rows = [
-        {"check": check_id, "listing_id": listing_id, "error": error, "todo": "diff"}
-        for check_id, (listing_id, error) in outcomes.items()
-    ]
+def set_outcomes(db: Db, outcomes: Mapping[int, CheckOutcome]) -> None:
+    rows = [{"check": check_id, "todo": "diff", **outcome._asdict()} for check_id, outcome in outcomes.items()]
     if rows:
         db.execute(_CHANGE, rows)
 
@@ -78,11 +92,16 @@ def take_undiffed(db: Db, shelter_ids: Collection[int]) -> dict[int, list[Check]
     taken = defaultdict(list)
     for shelter_id, *outcome in db.execute(taking.returning(checks.c.shelter_id, *_OUTCOME)):
         taken[shelter_id].append(Check(*outcome))
-    return {shelter_id: sorted(own, key=lambda check: (check.at, check.id)) for shelter_id, own in taken.items()}
+    for found in taken.values():
+        found.sort(key=lambda check: (check.at, check.id))
+    return taken
 
 
-def history(db: Db, shelter_id: int) -> list[Check]:
+def since(db: Db, shelter_id: int, checkpoint: Checkpoint | None) -> list[Check]:
+    """Load a shelter's diffed checks after a checkpoint, or all of them."""
     query = select(*_OUTCOME).where(checks.c.shelter_id == shelter_id, checks.c.todo.is_(None))
+    if checkpoint:
+        query = query.where(tuple_(*_IN_ORDER) > (checkpoint.state.last_check_at, checkpoint.check_id))
     return [Check(*row) for row in db.execute(query.order_by(*_IN_ORDER))]
 
 
@@ -93,3 +112,8 @@ def at_moment(db: Db, shelter_id: int, at: float) -> CheckRow:
 def first_time(db: Db) -> float | None:
     first: float | None = db.scalar(select(checks.c.at).order_by(checks.c.id).limit(1))
     return first
+
+
+def last_time_before(db: Db, run: str) -> float:
+    """Give the time of the latest check that another run made, or 0."""
+    return db.scalar(select(checks.c.at).where(checks.c.run != run).order_by(checks.c.id.desc()).limit(1)) or 0

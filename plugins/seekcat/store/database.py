@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import Connection, Engine, Executable, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from seekcat.domain.redaction import conceal
@@ -69,38 +69,42 @@ class Store:
 
 
 def _engine(text: str, durable: bool) -> Engine:
-    try:
+    with suppress(ArgumentError, ValueError):
         url = make_url(text)
-    except (ArgumentError, ValueError):
-        url = None
-    if url and url.get_backend_name() in ("postgres", "postgresql"):
-        conceal(url.password)
-        try:
-            driver = url.drivername if "+" in url.drivername else "postgresql+psycopg"
-            return create_engine(url.set(drivername=driver), connect_args={"connect_timeout": 10})
-        except ImportError:
-            raise StoreError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
-    if not url or url.get_backend_name() != "sqlite" or not url.database:
-        raise StoreError("The store's address must be postgresql://user:password@host/name or sqlite:///path.")
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return _postgresql_engine(url)
+        if url.get_backend_name() == "sqlite" and url.database:
+            return _sqlite_engine(url, durable)
+    raise StoreError("The store's address must be postgresql://user:password@host/name or sqlite:///path.")
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    conceal(url.password)
+    if "+" not in url.drivername:
+        url = url.set(drivername="postgresql+psycopg")
+    try:
+        return create_engine(url, connect_args={"connect_timeout": 10})
+    except ImportError:
+        raise StoreError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
+
+
+def _sqlite_engine(url: URL, durable: bool) -> Engine:
     engine = create_engine(url, connect_args={"timeout": LOCK_WAIT, "isolation_level": None})
     # A commit that a power cut undid would repeat a card.
-    pragma = f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}"
-    event.listen(engine, "connect", lambda connection, _: connection.execute(pragma))
+    pragmas = f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}; PRAGMA foreign_keys = ON"
+    event.listen(engine, "connect", lambda connection, _: connection.executescript(pragmas))
     return engine
 
 
 @cache
 def _insert(dialect: str, table: Table, replacing: tuple[str, ...]) -> Executable:
-    """Built once, which is most of what a small statement costs."""
+    """Build the statement once, which is most of what a small one costs."""
     statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     key = table.primary_key.columns
     changes = {name: statement.excluded[name] for name in replacing if name not in key}
-    built: Executable = (
-        statement.on_conflict_do_update(index_elements=key, set_=changes)
-        if changes
-        else statement.on_conflict_do_nothing()
-    )
-    return built
+    if changes:
+        return cast(Executable, statement.on_conflict_do_update(index_elements=key, set_=changes))
+    return cast(Executable, statement.on_conflict_do_nothing())
 
 
 def insert_new(db: Db, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -115,6 +119,7 @@ def upsert(db: Db, table: Table, rows: Sequence[dict[str, Any]]) -> None:
 
 
 def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    """Keeps statements under the databases' limit on parameters, and transactions short."""
+    """Split items, to keep statements under the databases' limit on parameters and transactions short."""
     items = list(items)
-    return (items[start : start + size] for start in range(0, len(items), size))
+    for start in range(0, len(items), size):
+        yield items[start : start + size]

@@ -1,46 +1,58 @@
-"""Cards in the outbox whose animal has changed."""
+"""Cards in the outbox whose cat has changed."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from msgspec import structs
 from sqlalchemy import bindparam, delete, or_, update
 
 from seekcat.domain.messages import Card, Edit
-from seekcat.store.database import Db, batches, insert_new
-from seekcat.store.outbox import ENTRY, PENDING, Entry, change, entries_where
+from seekcat.store.database import Db, batches
+from seekcat.store.outbox import PENDING, QUEUED, QueuedMessage, change
 from seekcat.store.tables import outbox
 
+
+class StaleCard(NamedTuple):
+    queued: QueuedMessage
+    card: Card
+    """As its latest edit left it."""
+    message_id: str | None
+
+
 _MARK = update(outbox).where(
-    outbox.c.animal.in_(bindparam("animals", expanding=True)),
+    outbox.c.cat_id.in_(bindparam("cats", expanding=True)),
     outbox.c.kind != "test",
-    or_(PENDING, outbox.c.channel == "telegram"),
+    or_(PENDING, outbox.c.inbox.startswith("telegram:")),
 )
 
 
-def mark_stale(db: Db, animals: Collection[str]) -> None:
-    for batch in batches(animals):
-        db.execute(_MARK, {"animals": batch, "stale": True})
+def mark_stale(db: Db, cat_ids: Collection[int]) -> None:
+    for batch in batches(cat_ids):
+        db.execute(_MARK, {"cats": batch, "stale": True})
 
 
-def take_stale(db: Db) -> list[tuple[Entry, str | None, Card | None]]:
-    """With each card's message id and its latest edit. One that may be on its way stays stale."""
-    stale = (outbox.c.stale.is_not(None), or_(outbox.c.claimed_until == 0, outbox.c.state == "sent"))
-    rows = db.execute(ENTRY.add_columns(outbox.c.message_id, outbox.c.shown).where(*stale)).all()
-    change(db, [row.id for row in rows], stale=None)
-    return [(Entry(*row[:-2]), row.message_id if row.channel == "telegram" else None, row.shown) for row in rows]
+def take_stale(db: Db) -> list[StaleCard]:
+    """Take the stale cards. One that may be on its way stays stale."""
+    is_settled = or_(outbox.c.claimed_until == 0, outbox.c.state == "sent")
+    query = QUEUED.add_columns(outbox.c.shown, outbox.c.message_id).where(outbox.c.stale.is_not(None), is_settled)
+    found = []
+    for *columns, shown, message_id in db.execute(query).all():
+        queued = QueuedMessage(*columns)
+        assert isinstance(queued.content, Card), "only a card is about a cat"
+        found.append(StaleCard(queued, shown or queued.content, message_id))
+    change(db, [stale.queued.id for stale in found], stale=None)
+    return found
 
 
-def rewrite(db: Db, entry_id: int, card: Card) -> None:
-    change(db, [entry_id], outbox.c.bundle.is_(None), content=card)
+def rewrite(db: Db, queued: QueuedMessage, card: Card) -> None:
+    change(db, [queued.id], outbox.c.bundle.is_(None), content=card)
 
 
-def queue_edit(db: Db, original: Entry, edit: Edit, subscriber: str, now: float) -> None:
-    """Replaces any earlier edit of the same card."""
-    topic = f"edit:{original.id}"
-    for earlier in entries_where(db, outbox.c.topic == topic):
-        if earlier.state != "sent" and isinstance(earlier.content, Edit) and earlier.content.adds_photo:
-            edit = structs.replace(edit, adds_photo=True)
-    db.execute(delete(outbox).where(outbox.c.topic == topic))
-    route = {"subscriber": subscriber, "channel": original.channel, "address": original.address}
-    insert_new(db, outbox, [route | {"topic": topic, "kind": "edit", "content": edit, "queued_at": now}])
-    change(db, [original.id], shown=edit.card)
+def set_shown(db: Db, queued: QueuedMessage, card: Card) -> None:
+    change(db, [queued.id], shown=card)
+
+
+def remove_edit(db: Db, topic: str) -> Edit | None:
+    """Delete the edit on a topic, to make room for the next. Returns it if it was never sent."""
+    removing = delete(outbox).where(outbox.c.topic == topic).returning(outbox.c.content, outbox.c.state)
+    row = db.execute(removing).first()
+    return row.content if row and row.state != "sent" else None

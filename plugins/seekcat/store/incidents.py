@@ -1,44 +1,45 @@
-"""Counts failures in a row, so that the operator hears once of a fault and once of its end."""
+"""Faults in progress. This is the one place where failures are counted."""
 
-from typing import NamedTuple
+from sqlalchemy import bindparam, delete, select, update
 
-from sqlalchemy import delete, select
-
-from seekcat.store import events
+from seekcat.domain.incidents import Incident, IncidentKind
 from seekcat.store.database import Db, upsert
-from seekcat.store.tables import troubles
+from seekcat.store.tables import incidents
 
-TELL_AFTER = 3
-
-
-class Subject(NamedTuple):
-    key: str
-    name: str
+_END = update(incidents).where(incidents.c.subject == bindparam("of")).values(over=True)
 
 
-class Trouble(NamedTuple):
-    subject: str
-    failures: int
-    cause: str
-    told: bool
+def everything(db: Db) -> list[Incident]:
+    return [Incident(*row) for row in db.execute(select(incidents).order_by(incidents.c.subject))]
 
 
-def current(db: Db) -> dict[str, Trouble]:
-    return {row.subject: Trouble(*row) for row in db.execute(select(troubles))}
+def current(db: Db) -> dict[str, Incident]:
+    return {incident.subject: incident for incident in everything(db) if not incident.over}
 
 
-def fail(db: Db, subject: Subject, cause: str, *, failures: int | None = None, lasting: bool = False) -> None:
-    """Count one more failure, unless the caller knows the number. A lasting fault is told at once."""
-    before = db.execute(select(troubles).where(troubles.c.subject == subject.key)).first()
-    failures = failures or (before.failures if before else 0) + 1
-    told = bool(before and before.told)
-    if not told and (lasting or failures >= TELL_AFTER):
-        how = "has stopped working" if lasting else f"has failed {failures} times in a row"
-        events.add_alert(db, f"⚠️ {subject.name} {how}", cause)
-        told = True
-    upsert(db, troubles, [{"subject": subject.key, "failures": failures, "cause": cause, "told": told}])
+def save(db: Db, incident: Incident) -> None:
+    """Keep an incident, and with it whether the operator knows of its subject."""
+    values = incident._asdict()
+    values["told"] = bool(db.scalar(select(incidents.c.told).where(incidents.c.subject == incident.subject)))
+    upsert(db, incidents, [values])
 
 
-def recover(db: Db, subject: Subject) -> None:
-    if db.scalar(delete(troubles).where(troubles.c.subject == subject.key).returning(troubles.c.told)):
-        events.add_alert(db, f"✅ {subject.name} works again", "")
+def failures(db: Db, subject: str) -> int:
+    return db.scalar(select(incidents.c.failures).where(incidents.c.subject == subject, ~incidents.c.over)) or 0
+
+
+def add_failure(db: Db, subject: str, name: str, cause: str, *, lasting: bool = False) -> None:
+    kind = IncidentKind.STOPPED if lasting else IncidentKind.FAILING
+    save(db, Incident(subject, name, kind, cause, failures(db, subject) + 1))
+
+
+def end(db: Db, subject: str, name: str) -> None:
+    db.execute(_END, {"of": subject, "name": name})
+
+
+def mark_told(db: Db, subject: str) -> None:
+    db.execute(update(incidents).where(incidents.c.subject == subject).values(told=True))
+
+
+def remove(db: Db, subject: str) -> None:
+    db.execute(delete(incidents).where(incidents.c.subject == subject))

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from seekcat.domain.messages import Message
 from seekcat.store.database import Db
-from seekcat.store.tables import arrivals, checks, model_calls, outbox, stays
+from seekcat.store.tables import addresses, arrivals, checks, model_calls, outbox, stays, subscribers
 
 SAMPLE = 5_000
 
@@ -33,25 +33,35 @@ class Spending(NamedTuple):
     dollars: float | None
 
 
-def deliveries(db: Db, limit: int, before: int | None = None, **equal: str | None) -> list[Delivery]:
-    """Newest first."""
-    conditions = [outbox.c[name] == value for name, value in equal.items() if value]
-    conditions += [outbox.c.id < before] if before else []
-    query = select(*(outbox.c[name] for name in Delivery._fields)).where(*conditions)
+class CheckCounts(NamedTuple):
+    without_model: int
+    total: int
+
+
+def deliveries(db: Db, limit: int | None, before: int | None = None, **equal: object) -> list[Delivery]:
+    """Load messages whose columns equal the values given, newest first."""
+    own_columns = outbox.c[Delivery._fields[3:]]
+    query = select(outbox.c.id, subscribers.c.name, addresses.c.channel, *own_columns)
+    query = query.select_from(outbox.join(addresses).join(subscribers))
+    for name, value in equal.items():
+        if value:
+            query = query.where(outbox.c[name] == value)
+    if before:
+        query = query.where(outbox.c.id < before)
     return [Delivery(*row) for row in db.execute(query.order_by(outbox.c.id.desc()).limit(limit))]
 
 
 def arrival_times(db: Db) -> list[float]:
-    """The latest arrivals that were news."""
+    """Give the times of the latest arrivals that were news."""
     query = select(arrivals.c.at).where(arrivals.c.run.is_not(None))
     return list(db.scalars(query.order_by(arrivals.c.at.desc()).limit(SAMPLE)))
 
 
 def stay_lengths(db: Db) -> list[float]:
-    """Of the latest stays to end. Those that began before we were watching are left out."""
+    """Measure the latest stays to end. Those that began before we were watching are left out."""
     ended = select(stays).where(stays.c.gone_at.is_not(None)).order_by(stays.c.gone_at.desc()).limit(SAMPLE).subquery()
-    same = (arrivals.c.animal == ended.c.animal, arrivals.c.shelter_id == ended.c.shelter_id)
-    was_news = select(arrivals.c.animal).where(*same, arrivals.c.run.is_not(None)).exists()
+    same = (arrivals.c.cat_id == ended.c.cat_id, arrivals.c.shelter_id == ended.c.shelter_id)
+    was_news = select(arrivals.c.cat_id).where(*same, arrivals.c.run.is_not(None)).exists()
     return list(db.scalars(select(ended.c.missing_since - ended.c.arrived_at).where(was_news)))
 
 
@@ -66,11 +76,10 @@ def spending(db: Db, since: float) -> list[Spending]:
     return [Spending(*row) for row in db.execute(query.where(model_calls.c.at >= since))]
 
 
-def checks_without_model(db: Db) -> tuple[int, int]:
-    """Of the latest checks: those in runs that made no model call, and all of them."""
+def checks_without_model(db: Db) -> CheckCounts:
+    """Count the latest checks, and those among them whose run made no model call."""
     latest = select(checks.c.run, checks.c.at).order_by(checks.c.id.desc()).limit(SAMPLE).subquery()
-    runs = db.execute(select(latest.c.run, func.count(), func.min(latest.c.at)).group_by(latest.c.run)).all()
-    calling = set(
-        db.scalars(select(model_calls.c.run).where(model_calls.c.at >= min((run[2] for run in runs), default=0)))
-    )
-    return sum(number for run, number, _ in runs if run not in calling), sum(run[1] for run in runs)
+    since = select(func.min(latest.c.at)).correlate(None).scalar_subquery()
+    calling = select(model_calls.c.run).where(model_calls.c.at >= since)
+    counts = select(func.count().filter(latest.c.run.not_in(calling)), func.count()).select_from(latest)
+    return CheckCounts(*db.execute(counts).one())

@@ -1,44 +1,62 @@
 """Fills a scratch store from the real one, for previews."""
 
-from typing import Any
+from sqlalchemy import ColumnElement, Table, func, insert, select, update
 
-from sqlalchemy import Select, Table, insert, select, update
-
+from seekcat.domain.stays import Check
 from seekcat.store import tables
 from seekcat.store.checks import CheckRow
-from seekcat.store.database import Db
+from seekcat.store.database import Db, batches
+from seekcat.store.tables import announcements, arrivals, checkpoints, checks, outbox, shelters
+
+_NEVER_NEEDED = (tables.paces, tables.briefs, tables.vectors)
 
 
-def _copy(source: Db, scratch: Db, table: Table, query: Select[Any] | None = None) -> None:
-    rows = source.execute((select(table) if query is None else query).execution_options(yield_per=200))
+def _copy(source: Db, scratch: Db, table: Table, *conditions: ColumnElement[bool]) -> None:
+    rows = source.execute(select(table).where(*conditions).execution_options(yield_per=200))
     for part in rows.mappings().partitions():
         scratch.execute(insert(table), [dict(row) for row in part])
 
 
 def copy_present(source: Db, scratch: Db) -> None:
-    """All that the next check builds on, without the archive."""
+    """Copy all that the next check builds on, without the archived pages."""
     for table in tables.metadata.sorted_tables:
-        if table not in (tables.pages, tables.bodies, tables.checks, tables.paces, tables.briefs, tables.vectors):
+        if table not in (*_NEVER_NEEDED, tables.pages, tables.bodies):
             _copy(source, scratch, table)
-    scratch.execute(update(tables.shelters).values(page_id=None, conditions=None))
+    scratch.execute(update(shelters).values(page_id=None, conditions=None))
 
 
 def copy_past(source: Db, scratch: Db, moment: float) -> list[CheckRow]:
-    """The history as it stood at `moment`, not yet diffed. Returns the checks that came after."""
-    shelters, checks, arrivals, outbox = tables.shelters, tables.checks, tables.arrivals, tables.outbox
-    _copy(source, scratch, shelters, select(shelters.c.id, shelters.c.key, shelters.c.name, shelters.c.host))
-    for table in (tables.pages, tables.bodies, tables.listings, tables.animals, tables.imported_ids):
-        _copy(source, scratch, table)
-    _copy(source, scratch, checks, select(checks).where(checks.c.at < moment))
-    _copy(source, scratch, arrivals, select(arrivals).where(arrivals.c.at < moment))
-    _copy(source, scratch, outbox, select(outbox).where(outbox.c.sent_at < moment))
-    scratch.execute(update(checks).where(checks.c.todo.is_(None)).values(todo="diff"))
+    """Copy the store as it stood at a time, but for the stays, which are to be derived. Returns the later checks."""
+    was_announced = select(func.max(arrivals.c.number)).where(
+        arrivals.c.cat_id == announcements.c.cat_id, arrivals.c.at < moment
+    )
+    earlier: dict[Table, ColumnElement[bool]] = {
+        checks: checks.c.at < moment,
+        checkpoints: (checkpoints.c.at < moment) | checkpoints.c.is_base,
+        arrivals: arrivals.c.at < moment,
+        announcements: announcements.c.number <= was_announced.scalar_subquery(),
+        outbox: outbox.c.sent_at < moment,
+    }
+    for table in tables.metadata.sorted_tables:
+        if table in earlier:
+            _copy(source, scratch, table, earlier[table])
+        elif table not in (*_NEVER_NEEDED, tables.clock, tables.incidents, tables.saved_cats):
+            _copy(source, scratch, table)
+    was_judged = select(arrivals.c.cat_id).where(arrivals.c.shelter_id == shelters.c.id).exists()
+    scratch.execute(update(shelters).where(~was_judged).values(judged_under=None))
+    scratch.execute(update(shelters).values(page_id=None, page_at=None, summary_due=False))
+    scratch.execute(update(tables.subscribers).values(last_digest_at=None))
     later = source.execute(select(checks).where(checks.c.at >= moment).order_by(checks.c.at))
     return [CheckRow(*row) for row in later]
 
 
 def replay(scratch: Db, check: CheckRow) -> None:
-    scratch.execute(insert(tables.checks), check._replace(todo=check.todo or "diff")._asdict())
+    scratch.execute(insert(checks), check._replace(todo=check.todo or "diff")._asdict())
     if check.page_id:
-        shelter = update(tables.shelters).where(tables.shelters.c.id == check.shelter_id)
+        shelter = update(shelters).where(shelters.c.id == check.shelter_id)
         scratch.execute(shelter.values(page_id=check.page_id, page_at=check.at))
+
+
+def diff_again(scratch: Db, done: list[Check]) -> None:
+    for batch in batches(done):
+        scratch.execute(update(checks).where(checks.c.id.in_([check.id for check in batch])).values(todo="diff"))

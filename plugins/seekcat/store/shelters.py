@@ -1,63 +1,67 @@
-"""One row per address that has ever been watched."""
+"""One row for each shelter that has ever been watched."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, insert, select, update
 
-from seekcat.domain.stays import Progress
-from seekcat.settings import Shelter
-from seekcat.store.database import Db, batches, insert_new
+from seekcat.domain.stays import HistoryState
+from seekcat.store.database import Db, batches
 from seekcat.store.tables import shelters
+
+CHANGED = ""
+"""As `judged_under`: the shelter has been judged, but at another address."""
+
+
+class ShelterRow(NamedTuple):
+    id: int
+    key: str
+    name: str
+    settings: dict[str, Any] | None
+    removed_at: float | None
 
 
 class ShelterState(Struct):
     id: int
-    key: str
     name: str
     host: str
-    retired_at: float | None
     page_id: int | None
     page_at: float | None
     conditions: dict[str, str] | None
-    conditions_recipe: str | None
-    fetch_failures: int
+    conditions_version: str | None
     rest_until: float
-    progress: Progress | None
-    settled_under: str | None
+    history: HistoryState | None
+    checkpoint_at: float | None
+    judged_under: str | None
+    summary_due: bool
 
 
-def register(db: Db, configured: Sequence[Shelter], now: float) -> dict[int, Shelter]:
-    """Make the table agree with the settings. Returns the configured shelters by id."""
-    wanted = {shelter.key: shelter for shelter in configured}
-    query = select(shelters.c.id, shelters.c.key, shelters.c.name, shelters.c.retired_at)
-    rows = db.execute(query).all()
-    if new := wanted.keys() - {row.key for row in rows}:
-        insert_new(db, shelters, [_row(shelter) for key, shelter in wanted.items() if key in new])
-        rows = db.execute(query).all()
-    for row in rows:
-        shelter = wanted.get(row.key)
-        if shelter is None and row.retired_at is None:
-            change(db, row.id, retired_at=now, settled_under=None)
-        elif shelter and (row.retired_at or row.name != shelter.label):
-            change(db, row.id, retired_at=None, name=shelter.label)
-    return {row.id: wanted[row.key] for row in rows if row.key in wanted}
+_STATES = select(*shelters.c[ShelterState.__struct_fields__]).where(shelters.c.id.in_(bindparam("ids", expanding=True)))
+_CHANGE = update(shelters).where(shelters.c.id == bindparam("shelter"))
 
 
-def _row(shelter: Shelter) -> dict[str, str]:
-    return {"key": shelter.key, "name": shelter.label, "host": shelter.host}
+def rows(db: Db) -> list[ShelterRow]:
+    """Load every shelter: those that are watched, and then the others, the latest first."""
+    query = select(*shelters.c[ShelterRow._fields]).order_by(shelters.c.removed_at.desc().nulls_first(), shelters.c.id)
+    return [ShelterRow(*row) for row in db.execute(query).all()]
+
+
+def add(db: Db, values: list[dict[str, Any]]) -> None:
+    if values:
+        db.execute(insert(shelters), values)
 
 
 def states(db: Db, ids: Collection[int]) -> dict[int, ShelterState]:
-    return {
-        row.id: ShelterState(*row)
-        for batch in batches(ids)
-        for row in db.execute(select(shelters).where(shelters.c.id.in_(batch)))
-    }
+    found = {}
+    for batch in batches(sorted(ids)):
+        for row in db.execute(_STATES, {"ids": batch}).all():
+            found[row.id] = ShelterState(*row)
+    return found
 
 
-_CHANGE = update(shelters).where(shelters.c.id == bindparam("shelter"))
+def awaiting_summary(db: Db) -> set[int]:
+    return set(db.scalars(select(shelters.c.id).where(shelters.c.summary_due)))
 
 
 def change(db: Db, shelter_id: int, **values: Any) -> None:
@@ -65,6 +69,8 @@ def change(db: Db, shelter_id: int, **values: Any) -> None:
 
 
 def save(db: Db, changed: Collection[ShelterState], *columns: str) -> None:
-    rows = [{"shelter": state.id} | {name: getattr(state, name) for name in columns} for state in changed]
-    if rows:
-        db.execute(_CHANGE, rows)
+    values = []
+    for state in changed:
+        values.append({"shelter": state.id} | {name: getattr(state, name) for name in columns})
+    if values:
+        db.execute(_CHANGE, values)

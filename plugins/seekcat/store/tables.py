@@ -8,6 +8,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    ForeignKey,
     Index,
     Integer,
     LargeBinary,
@@ -20,8 +21,8 @@ from sqlalchemy import (
 )
 
 from seekcat.domain.animals import Animal, Profile
-from seekcat.domain.messages import Card, Message, Notice
-from seekcat.domain.stays import Progress
+from seekcat.domain.messages import Card, Message
+from seekcat.domain.stays import HistoryState
 
 metadata = MetaData()
 Id = BigInteger().with_variant(Integer(), "sqlite")
@@ -36,12 +37,13 @@ class Json(TypeDecorator[Any]):
     def __init__(self, kind: Any) -> None:
         super().__init__()
         self.kind = kind
+        self._decoder = msgspec.json.Decoder(kind)
 
     def process_bind_param(self, value: Any, dialect: Any) -> str | None:
         return None if value is None else msgspec.json.encode(value).decode()
 
     def process_result_value(self, value: str | None, dialect: Any) -> Any:
-        return None if value is None else msgspec.json.decode(value, type=self.kind)
+        return None if value is None else self._decoder.decode(value)
 
 
 def _table(name: str, *parts: Any, **options: Any) -> Table:
@@ -53,30 +55,44 @@ def _partial(name: str, *columns: str, where: str) -> Index:
     return Index(f"seekcat_{name}", *columns, sqlite_where=text(where), postgresql_where=text(where))
 
 
+def _reference(name: str, table: str, *, primary_key: bool = False, nullable: bool = False) -> Column[int]:
+    return Column(name, Id, ForeignKey(f"seekcat_{table}.id"), primary_key=primary_key, nullable=nullable)
+
+
+clock = _table(
+    "clock",
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("latest", Double, nullable=False),  # The latest time that any writer has seen.
+)
+
+# Shelters, and what was fetched from them.
+
 shelters = _table(
     "shelters",
     Column("id", Id, primary_key=True),
-    Column("key", Text, nullable=False, unique=True),
+    Column("key", Text, nullable=False),  # A digest of the address.
     Column("name", Text, nullable=False),
     Column("host", Text, nullable=False),
-    Column("retired_at", Double),  # Since when it is no longer in the settings.
+    Column("settings", Json(dict[str, Any])),
+    Column("removed_at", Double),  # Since when it is no longer watched.
     Column("page_id", Id),  # The newest page, and when it was fetched.
     Column("page_at", Double),
     Column("conditions", Json(dict[str, str])),  # Headers that ask "has that page changed?"
-    Column("conditions_recipe", Text),
-    Column("fetch_failures", Integer, nullable=False, server_default="0"),
+    Column("conditions_version", Text),  # The parser version that they were kept under.
     Column("rest_until", Double, nullable=False, server_default="0"),
-    Column("progress", Json(Progress)),
-    Column("settled_under", Text),  # The fingerprint of the settings whose first listing has been judged.
+    Column("history", Json(HistoryState)),
+    Column("checkpoint_at", Double),
+    Column("judged_under", Text),  # The fingerprint of the settings whose first listing has been judged.
+    Column("summary_due", Boolean, nullable=False, server_default=text("false")),
 )
 
 checks = _table(
     "checks",
     Column("id", Id, primary_key=True),
-    Column("shelter_id", Id, nullable=False),
+    _reference("shelter_id", "shelters"),
     Column("run", Text, nullable=False),
     Column("at", Double, nullable=False),
-    Column("page_id", Id),  # Outlives the page, which is pruned.
+    Column("page_id", Id),  # Outlives the page, which is pruned first.
     Column("listing_id", Id),
     Column("error", Text),
     Column("todo", Text),  # "parse", then "diff", then null.
@@ -88,15 +104,15 @@ checks = _table(
 pages = _table(
     "pages",
     Column("id", Id, primary_key=True),
-    Column("shelter_id", Id, nullable=False),
+    _reference("shelter_id", "shelters"),
     Column("digest", Text, nullable=False),
     Column("superseded_at", Double),
-    Column("recipe", Text),  # With the next two: the cached result of parsing.
+    Column("parser_version", Text),  # With the next two: the cached result of parsing.
     Column("listing_id", Id),
     Column("error", Text),
-    Column("gist", Text),  # Pages that differ only outside their cards share one.
+    Column("content_hash", Text),  # Pages that differ only outside their cards share one.
     UniqueConstraint("shelter_id", "digest"),
-    Index("seekcat_pages_by_gist", "gist"),
+    Index("seekcat_pages_by_content", "content_hash"),
     Index("seekcat_pages_by_age", "superseded_at"),
     sqlite_autoincrement=True,  # Checks still hold the ids of pruned pages.
 )
@@ -111,57 +127,98 @@ bodies = _table(
 listings = _table(
     "listings",
     Column("id", Id, primary_key=True),
-    Column("digest", Text, nullable=False, unique=True),
-    Column("packed", LargeBinary, nullable=False),
+    _reference("shelter_id", "shelters"),
+    Column("digest", Text, nullable=False),
+    Column("entry_ids", LargeBinary, nullable=False),
+    Column("unreadable", Integer, nullable=False),
+    Column("trusted_ids", Boolean, nullable=False),
+    UniqueConstraint("shelter_id", "digest"),
+    sqlite_autoincrement=True,
 )
 
-animals = _table(
-    "animals",
-    Column("key", Text, primary_key=True),
-    Column("ref", Text, nullable=False),
-    Column("search", Text, nullable=False),
+# Cats.
+
+cats = _table(
+    "cats",
+    Column("id", Id, primary_key=True),
+    Column("ref", Text, nullable=False, unique=True),  # Its name in buttons and addresses.
+)
+
+entries = _table(
+    "entries",
+    Column("id", Id, primary_key=True),
+    _reference("shelter_id", "shelters"),
+    Column("digest", BigInteger, nullable=False),
+    Column("source_id", Text, nullable=False),  # The id that the shelter gives.
     Column("facts", Json(Animal), nullable=False),
+    _reference("cat_id", "cats", nullable=True),  # A decision, which stands when the history is derived again.
+    UniqueConstraint("shelter_id", "digest"),
+    Index("seekcat_entries_by_source_id", "shelter_id", "source_id"),
+    sqlite_autoincrement=True,
+)
+
+# What each shelter says of each of its cats now, or said last.
+shelter_cats = _table(
+    "shelter_cats",
+    _reference("cat_id", "cats", primary_key=True),
+    _reference("shelter_id", "shelters", primary_key=True),
+    _reference("entry_id", "entries"),
+    Column("matching_key", Text, nullable=False),
+    Column("search", Text, nullable=False),
     Column("profile", Json(Profile)),
-    Index("seekcat_animals_by_ref", "ref"),
+    Index("seekcat_shelter_cats_by_key", "matching_key"),
+    Index("seekcat_shelter_cats_by_entry", "entry_id"),
+    sqlite_with_rowid=False,
 )
 
 changes = _table(
     "changes",
     Column("id", Id, primary_key=True),
-    Column("animal", Text, nullable=False),
+    _reference("cat_id", "cats"),
     Column("at", Double, nullable=False),
     Column("fact", Text, nullable=False),
     Column("before", Text),
     Column("after", Text),
-    Index("seekcat_changes_by_animal", "animal"),
+    Index("seekcat_changes_by_cat", "cat_id"),
 )
 
 stays = _table(
     "stays",
-    Column("shelter_id", Id, primary_key=True),
-    Column("animal", Text, primary_key=True),
+    _reference("shelter_id", "shelters", primary_key=True),
+    _reference("cat_id", "cats", primary_key=True),
     Column("arrived_at", Double, primary_key=True),
     Column("counted_from", Double, nullable=False),
     Column("missing_since", Double),
-    Column("blind_then", Double, nullable=False),
-    Column("gone", Boolean, nullable=False),
+    Column("unobserved_when_missed", Double, nullable=False),
     Column("gone_at", Double),
     Column("todo", Text),  # "judge" until it is decided whether this stay is news.
-    Index("seekcat_stays_by_animal", "animal"),
+    Index("seekcat_stays_by_cat", "cat_id"),
     Index("seekcat_stays_by_time", "arrived_at"),
     _partial("stays_by_departure", "gone_at", where="gone_at IS NOT NULL"),
     _partial("stays_todo", "shelter_id", where="todo IS NOT NULL"),
     sqlite_with_rowid=False,
 )
 
+checkpoints = _table(
+    "checkpoints",
+    Column("id", Id, primary_key=True),
+    _reference("shelter_id", "shelters"),
+    Column("at", Double, nullable=False),
+    Column("is_base", Boolean, nullable=False),  # The checks before it are pruned.
+    Column("packed", LargeBinary, nullable=False),
+    Index("seekcat_checkpoints_by_shelter", "shelter_id", "at"),
+    _partial("checkpoints_by_age", "at", where="NOT is_base"),
+)
+
 # Stays can be derived again. These are decisions, and stand.
 arrivals = _table(
     "arrivals",
-    Column("animal", Text, primary_key=True),
-    Column("shelter_id", Id, primary_key=True),
-    Column("telling", Integer, primary_key=True),
+    _reference("cat_id", "cats", primary_key=True),
+    _reference("shelter_id", "shelters", primary_key=True),
+    Column("number", Integer, primary_key=True),
     Column("at", Double, nullable=False),
-    Column("run", Text),  # Null when the arrival is not news.
+    Column("kind", Text, nullable=False),
+    Column("run", Text),  # Null when the arrival is silent.
     Column("todo", Text),  # "match" until its cards are queued; "release" when a reservation has ended.
     _partial("arrivals_by_run", "run", where="run IS NOT NULL"),
     _partial("arrivals_by_time", "at", where="run IS NOT NULL"),
@@ -171,36 +228,60 @@ arrivals = _table(
 
 imported_ids = _table(
     "imported_ids",
-    Column("shelter_id", Id, primary_key=True),
+    _reference("shelter_id", "shelters", primary_key=True),
     Column("id", Text, primary_key=True),
 )
 
-events = _table(
-    "events",
+# People, and what they are sent.
+
+subscribers = _table(
+    "subscribers",
     Column("id", Id, primary_key=True),
-    Column("kind", Text, nullable=False),
-    Column("shelter_id", Id),
-    Column("notice", Json(Notice)),
-    sqlite_autoincrement=True,  # The id of a handled event lives on in the outbox.
+    Column("name", Text, nullable=False),
+    Column("settings", Json(dict[str, Any])),
+    Column("removed_at", Double),
+    Column("last_digest_at", Double),
 )
 
-troubles = _table(
-    "troubles",
+addresses = _table(
+    "addresses",
+    Column("id", Id, primary_key=True),
+    _reference("subscriber_id", "subscribers"),
+    Column("channel", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("removed_at", Double),
+    UniqueConstraint("subscriber_id", "channel"),
+)
+
+# Who has been told of which cat, on whatever channel. This is what prevents a repeat.
+announcements = _table(
+    "announcements",
+    _reference("cat_id", "cats", primary_key=True),
+    _reference("subscriber_id", "subscribers", primary_key=True),
+    Column("number", Integer, nullable=False),  # Of the latest arrival that they were told of.
+    sqlite_with_rowid=False,
+)
+
+incidents = _table(
+    "incidents",
     Column("subject", Text, primary_key=True),
-    Column("failures", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
     Column("cause", Text, nullable=False),
+    Column("failures", Integer, nullable=False),
     Column("told", Boolean, nullable=False),
+    Column("over", Boolean, nullable=False),
 )
 
 outbox = _table(
     "outbox",
     Column("id", Id, primary_key=True),
-    Column("topic", Text, nullable=False),  # For a card: the animal and the nth telling.
-    Column("subscriber", Text, nullable=False),
-    Column("channel", Text, nullable=False),
-    Column("address", Text, nullable=False),
+    Column("topic", Text, nullable=False),  # For a card: the cat and the number of its announcement.
+    _reference("address_id", "addresses"),
+    Column("inbox", Text, nullable=False),
     Column("kind", Text, nullable=False),
-    Column("animal", Text),
+    _reference("cat_id", "cats", nullable=True),
+    _reference("shelter_id", "shelters", nullable=True),
     Column("content", Json(Message), nullable=False),
     Column("queued_at", Double, nullable=False),
     Column("writer", Text),  # "agent" or "template". Null until the agent has had its one chance.
@@ -209,19 +290,19 @@ outbox = _table(
     Column("claimed_until", Double, nullable=False, server_default="0"),
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("error", Text),
-    Column("trouble", Text),  # The subject whose recovery makes a failed message worth another try.
+    Column("incident", Text),  # The subject whose recovery makes a failed message worth another try.
     Column("run", Text),
     Column("sent_at", Double),
     Column("message_id", Text),
-    Column("stale", Boolean),  # The animal has changed since the card was written.
+    Column("stale", Boolean),  # The cat has changed since the card was written.
     Column("shown", Json(Card)),  # The card after its latest edit.
-    UniqueConstraint("topic", "subscriber", "channel"),
-    UniqueConstraint("topic", "channel", "address"),
+    UniqueConstraint("topic", "address_id"),
+    UniqueConstraint("topic", "inbox"),
     Index("seekcat_outbox_by_state", "state", "id"),
     Index("seekcat_outbox_by_run", "run"),
     Index("seekcat_outbox_by_message", "message_id"),
     _partial("outbox_stale", "stale", where="stale IS NOT NULL"),
-    Index("seekcat_outbox_by_animal", "animal"),
+    Index("seekcat_outbox_by_cat", "cat_id"),
     Index("seekcat_outbox_by_kind", "kind", "queued_at"),
     sqlite_autoincrement=True,
 )
@@ -252,13 +333,15 @@ model_calls = _table(
     Index("seekcat_model_calls_by_time", "at"),
 )
 
+# The bot and the briefs.
+
 pauses = _table("pauses", Column("chat", Text, primary_key=True))
 
 saved_cats = _table(
     "saved_cats",
     Column("person", Text, primary_key=True),
     Column("chat", Text, nullable=False),
-    Column("animal", Text, primary_key=True),
+    _reference("cat_id", "cats", primary_key=True),
     Column("told_gone", Boolean, nullable=False),
 )
 

@@ -1,6 +1,7 @@
-"""The animals that the settings watch, for people to look through."""
+"""The cats that the settings watch, for people to look through."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from seekcat.settings import Subscriber
 from seekcat.store import Db, catalog
@@ -8,7 +9,13 @@ from seekcat.store.catalog import Sighting, Status
 from seekcat.watch import Watch
 
 SEARCH_DEPTH = 3_000
-"""How many animals one page looks through for those that pass a filter."""
+"""How many cats one page looks through for those that pass a filter."""
+
+
+class Selection(NamedTuple):
+    cats: list[Sighting]
+    next_position: int | None
+    """Where the next page starts, if there may be one."""
 
 
 def browse(
@@ -21,24 +28,24 @@ def browse(
     oldest_first: bool = False,
     skip: int = 0,
 ) -> Iterator[Sighting]:
-    """Each animal once, though two addresses list it."""
-    seen: set[str] = set()
+    """Yield each cat once, though two shelters list it."""
+    seen: set[int] = set()
     for sighting in catalog.browse(db, status, words, shelter_id, oldest_first=oldest_first, skip=skip):
         shelter = watch.shelters.get(sighting.shelter_id)
-        if shelter and shelter.watches(sighting.animal) and sighting.animal.key not in seen:
-            seen.add(sighting.animal.key)
+        if shelter and shelter.watches(sighting.animal) and sighting.cat_id not in seen:
+            seen.add(sighting.cat_id)
             yield sighting
 
 
-def page(found: Iterable[Sighting], size: int, keep: Callable[[Sighting], bool]) -> tuple[list[Sighting], int | None]:
-    """With the position that the next page starts from, if there may be one."""
+def page(found: Iterable[Sighting], size: int, keep: Callable[[Sighting], bool]) -> Selection:
     kept: list[Sighting] = []
     for looked_at, sighting in enumerate(found):
         is_kept = keep(sighting)
         if (is_kept and len(kept) == size) or looked_at == SEARCH_DEPTH:
-            return kept, sighting.position
-        kept += [sighting] * is_kept
-    return kept, None
+            return Selection(kept, sighting.position)
+        if is_kept:
+            kept.append(sighting)
+    return Selection(kept, None)
 
 
 def suits(watch: Watch, subscriber: Subscriber, sighting: Sighting) -> bool:
@@ -48,7 +55,13 @@ def suits(watch: Watch, subscriber: Subscriber, sighting: Sighting) -> bool:
     return subscriber.wants.allow(sighting.animal, shelter.label, watch.clock.now())
 
 
-def find(db: Db, watch: Watch, ref: str) -> Sighting | None:
-    """An animal's present stay, or else its last."""
-    known = [sighting for sighting in catalog.stays_of(db, ref) if sighting.shelter_id in watch.shelters]
+def find(db: Db, watch: Watch, cat_id: int | None) -> Sighting | None:
+    """Find a cat's present stay, or else its last."""
+    if cat_id is None:
+        return None
+    known = [sighting for sighting in catalog.stays_of(db, cat_id) if sighting.shelter_id in watch.shelters]
     return min(known, key=lambda sighting: sighting.gone, default=None)
+
+
+def find_by_ref(db: Db, watch: Watch, ref: str) -> Sighting | None:
+    return find(db, watch, catalog.cat_with_ref(db, ref))

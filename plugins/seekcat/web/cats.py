@@ -1,14 +1,14 @@
 """The gallery, and each cat's page."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
+from seekcat.domain.changes import Change
 from seekcat.domain.clock import DAY
-from seekcat.domain.messages import reference
 from seekcat.settings.wants import Wants
-from seekcat.store import Db, animals, arrivals, catalog, reports
+from seekcat.store import Db, arrivals, catalog, cats, reports
 from seekcat.store.catalog import Sighting, Status
 from seekcat.watch import Watch, roster
 from seekcat.web.rendering import View
@@ -23,6 +23,12 @@ router = APIRouter()
 Position = Annotated[int, Query(ge=0, le=10**9)]
 
 
+class TimelineEvent(NamedTuple):
+    at: float
+    what: str
+    detail: str
+
+
 @router.get("/")
 def gallery(
     page: View,
@@ -34,22 +40,26 @@ def gallery(
     run: str = "",
     start: Position = 0,
 ) -> Response:
-    watch, wants = page.watch, Wants.model_validate({"sex": sex or None} | AGES.get(age, {}))
+    watch = page.watch
+    wants = Wants.model_validate({"sex": sex or None} | AGES.get(age, {}))
+
+    def is_known_to_match(sighting: Sighting) -> bool:
+        verdict = wants.verdict(sighting.animal, "", watch.clock.now())
+        return not (verdict.against or verdict.unstated)
+
     with watch.store.reading() as db:
         if run:
             found = _of_run(db, watch, run, start)
         else:
             found = roster.browse(db, watch, status, q.split()[:10], shelter, skip=start)
-        shown, following = roster.page(
-            found, PAGE, lambda one: wants.verdict(one.animal, "", watch.clock.now()) == ([], ())
-        )
-    return page("gallery.html", cats=shown, following=following, shelters=watch.shelters, day=DAY)
+        shown = roster.page(found, PAGE, is_known_to_match)
+    return page("gallery.html", cats=shown.cats, following=shown.next_position, shelters=watch.shelters, day=DAY)
 
 
 def _of_run(db: Db, watch: Watch, run: str, start: int) -> Iterator[Sighting]:
-    keys = list(dict.fromkeys(news.animal for news in arrivals.announced_by(db, run)))
-    for position, key in enumerate(keys[start:], start):
-        if found := roster.find(db, watch, reference(key)):
+    cat_ids = list(dict.fromkeys(arrival.cat_id for arrival in arrivals.announced_by(db, run)))
+    for position, cat_id in enumerate(cat_ids[start:], start):
+        if found := roster.find(db, watch, cat_id):
             yield found._replace(position=position)
 
 
@@ -57,27 +67,31 @@ def _of_run(db: Db, watch: Watch, run: str, start: int) -> Iterator[Sighting]:
 def cat(page: View, ref: str) -> Response:
     watch = page.watch
     with watch.store.reading() as db:
-        if (found := roster.find(db, watch, ref)) is None:
+        found = roster.find_by_ref(db, watch, ref)
+        if found is None:
             raise HTTPException(404, "No watched shelter has listed that cat.")
-        timeline = sorted(_timeline(db, watch, found), reverse=True)
-        told = reports.deliveries(db, 500, animal=found.animal.key)
-    return page(
-        "cat.html", one=found, cat=found.animal, shelter=watch.shelters[found.shelter_id], timeline=timeline, told=told
-    )
+        timeline = sorted(_timeline(db, watch, found.cat_id), reverse=True)
+        told = reports.deliveries(db, 500, cat_id=found.cat_id)
+    shelter = watch.shelters[found.shelter_id]
+    return page("cat.html", sighting=found, cat=found.animal, shelter=shelter, timeline=timeline, told=told)
 
 
-def _timeline(db: Db, watch: Watch, found: Sighting) -> Iterator[tuple[float, str, str]]:
+def _timeline(db: Db, watch: Watch, cat_id: int) -> Iterator[TimelineEvent]:
     met = set()
-    for stay in reversed(catalog.stays_of(db, reference(found.animal.key))):
-        shelter = watch.shelters[stay.shelter_id].label if stay.shelter_id in watch.shelters else "an earlier address"
-        yield stay.since, "Back" if stay.shelter_id in met else "Arrived", shelter
+    for stay in reversed(catalog.stays_of(db, cat_id)):
+        shelter = watch.shelters.get(stay.shelter_id)
+        name = shelter.label if shelter else "a shelter that is no longer watched"
+        yield TimelineEvent(stay.since, "Back" if stay.shelter_id in met else "Arrived", name)
         met.add(stay.shelter_id)
         if stay.gone and stay.missing_since:
-            yield stay.missing_since, "Left", f"No longer listed at {shelter}"
-    for change in animals.changes_of(db, found.animal.key):
-        special = {
-            "photo_url": "A new photo" if change.after else "Photo removed",
-            "reserved": "Reserved" if change.after else "No longer reserved",
-        }
-        plain = f"{change.fact.title()}: {change.before or 'not stated'} → {change.after or 'not stated'}"
-        yield change.at, "Changed", special.get(change.fact, plain)
+            yield TimelineEvent(stay.missing_since, "Left", f"No longer listed at {name}")
+    for change in cats.changes_of(db, cat_id):
+        yield TimelineEvent(change.at, "Changed", _describe(change))
+
+
+def _describe(change: Change) -> str:
+    if change.fact == "photo_url":
+        return "A new photo" if change.after else "Photo removed"
+    if change.fact == "reserved":
+        return "Reserved" if change.after else "No longer reserved"
+    return f"{change.fact.title()}: {change.before or 'not stated'} → {change.after or 'not stated'}"

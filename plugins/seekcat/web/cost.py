@@ -14,7 +14,7 @@ from seekcat.web.rendering import View
 router = APIRouter()
 
 
-class Day(NamedTuple):
+class DailyCost(NamedTuple):
     label: str
     calls: int
     cards: int
@@ -23,25 +23,27 @@ class Day(NamedTuple):
     unpriced: bool
 
     @classmethod
-    def of(cls, label: str, calls: list[Spending]) -> "Day":
-        cards, total = sum(call.tokens for call in calls if call.purpose == "cards"), sum(call.tokens for call in calls)
+    def of(cls, label: str, calls: list[Spending]) -> "DailyCost":
+        cards = sum(call.tokens for call in calls if call.purpose == "cards")
+        total = sum(call.tokens for call in calls)
         dollars = [call.dollars for call in calls]
         return cls(label, len(calls), cards, total - cards, sum(filter(None, dollars)), None in dollars)
 
 
 @router.get("/cost")
 def cost(page: View) -> Response:
-    watch, by_day = page.watch, defaultdict(list)
+    watch = page.watch
+    by_day = defaultdict(list)
     with watch.store.reading() as db:
         for call in reports.spending(db, watch.clock.now() - (DAYS + 1) * DAY):
             by_day[watch.settings.local_time(call.at).date()].append(call)
-        free, checks = reports.checks_without_model(db)
-    days = [Day.of(label, by_day[day]) for day, label in last_days(watch).items()]
+        checks = reports.checks_without_model(db)
+    days = [DailyCost.of(label, by_day[day]) for day, label in last_days(watch).items()]
     return page(
         "cost.html",
         days=days,
         bars=[Bar(day.label, day.cards) for day in days],
         model=watch.settings.model,
-        free=free,
-        checks=checks,
+        free=checks.without_model,
+        checks=checks.total,
     )

@@ -30,5 +30,5 @@ def deliveries(
 @router.post("/deliveries/{number}/retry", dependencies=[MAY_ACT])
 def retry(watch: OpenWatch, user: GetUserDep, number: Annotated[int, Path(ge=1, lt=2**63)]) -> Response:
     with watch.store.writing() as db:
-        attempts.retry(db, entry_id=number)
+        attempts.retry_one(db, number)
     return run_now(user, [], back_to="deliveries")

@@ -1,4 +1,4 @@
-"""The pages' own Watch, kept between requests."""
+"""The pages' own Watch. Its settings and its store are kept between requests."""
 
 import time
 from functools import lru_cache
@@ -8,6 +8,7 @@ from typing import Annotated
 from airflow.configuration import conf
 from fastapi import Depends
 
+from seekcat.domain.clock import MINUTE
 from seekcat.operators.connections import ConnectionIds, with_connections
 from seekcat.settings import Settings, load_settings
 from seekcat.settings.credentials import Credentials
@@ -20,22 +21,19 @@ _store = lru_cache(maxsize=1)(Store)
 
 def open_watch() -> Watch:
     project = Project.at(Path(conf.get_mandatory_value("core", "dags_folder")).parent)
-    changed = project.settings_file.stat().st_mtime_ns if project.settings_file.exists() else 0
-    return _watch(project, changed, int(time.time() / 60))  # Each minute, for a changed Connection.
+    changed_at = project.settings_file.stat().st_mtime_ns if project.settings_file.exists() else 0
+    credentials = _credentials(project, int(time.time() / MINUTE))  # Each minute, for a changed Connection.
+    return Watch.open(project, credentials, _settings(project, changed_at), _store(credentials.database_url))
 
 
 @lru_cache(maxsize=1)
-def _settings(project: Project, changed: int) -> Settings:
+def _settings(project: Project, changed_at: int) -> Settings:
     return load_settings(project.settings_file)
 
 
 @lru_cache(maxsize=1)
-def _watch(project: Project, changed: int, minute: int) -> Watch:
-    settings = _settings(project, changed)
-    credentials = with_connections(Credentials.from_environment(project), ConnectionIds(), sending=False)
-    watch = Watch(project, settings, credentials, _store(credentials.database_url))
-    watch.register_shelters()
-    return watch
+def _credentials(project: Project, minute: int) -> Credentials:
+    return with_connections(Credentials.from_environment(project), ConnectionIds(), sending=False)
 
 
 OpenWatch = Annotated[Watch, Depends(open_watch)]

@@ -10,8 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from seekcat.delivery.rendering import fields
-from seekcat.domain.clock import DAY
-from seekcat.domain.messages import reference
+from seekcat.domain.clock import DAY, HOUR, MINUTE
 from seekcat.domain.text import count
 from seekcat.operators.links import airflow_address, pages_address
 from seekcat.web.access import DAG_ID, FormToken
@@ -19,8 +18,11 @@ from seekcat.web.opening import OpenWatch
 
 
 def _length_of_time(seconds: float) -> str:
-    unit, name = next((pair for pair in ((DAY, "day"), (3_600, "hour")) if seconds >= pair[0]), (60, "minute"))
-    return count(max(1, round(seconds / unit)), name)
+    if seconds >= DAY:
+        return count(round(seconds / DAY), "day")
+    if seconds >= HOUR:
+        return count(round(seconds / HOUR), "hour")
+    return count(max(1, round(seconds / MINUTE)), "minute")
 
 
 def _web_address(url: str | None) -> str:
@@ -43,7 +45,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {"length_of_time": _length_of_time, "web": _web_address, "task_log": _task_log}
-_templates.filters |= {"reference": reference, "fields": fields, "count_of": count, "number": "{:,}".format}
+_templates.filters |= {"fields": fields, "count_of": count, "number": "{:,}".format}
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -67,7 +69,9 @@ class _View:
     """Renders with what every page needs."""
 
     def __init__(self, request: Request, watch: OpenWatch, token: FormToken) -> None:
-        self.watch, self._request, self._token = watch, request, token
+        self.watch = watch
+        self._request = request
+        self._token = token
 
     def __call__(self, template: str, **values: Any) -> HTMLResponse:
         query = dict(self._request.query_params)

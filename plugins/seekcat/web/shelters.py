@@ -14,8 +14,7 @@ from seekcat.domain.redaction import redact
 from seekcat.settings import Shelter
 from seekcat.sources.markup import text_of
 from seekcat.store import archive, reports, shelters
-from seekcat.store.shelters import ShelterState
-from seekcat.watch import Watch
+from seekcat.watch import Watch, health
 from seekcat.web.access import MAY_ACT
 from seekcat.web.actions import run_now
 from seekcat.web.charts import Bar, last_days
@@ -38,25 +37,20 @@ router = APIRouter()
 def overview(page: View, start: Annotated[int, Query(ge=0)] = 0) -> Response:
     watch = page.watch
     with watch.store.reading() as db:
-        states = sorted(
-            shelters.states(db, watch.shelters).values(), key=lambda state: (_health(state) == "healthy", state.name)
-        )
-        shown = states[start : start + PAGE]
-        last_good = reports.last_good_checks(db, [state.id for state in shown])
+        healths = sorted(health.of_shelters(db, watch), key=lambda found: (found.word == "healthy", found.state.name))
+        shown = healths[start : start + PAGE]
+        last_good = reports.last_good_checks(db, [found.state.id for found in shown])
         charts = _charts(watch, reports.arrival_times(db), reports.stay_lengths(db))
-    rows = [(state, _health(state), last_good[state.id]) for state in shown]
-    return page("shelters.html", rows=rows, following=start + PAGE if states[start + PAGE :] else None, **charts)
-
-
-def _health(state: ShelterState) -> str:
-    if state.progress is None:
-        return "unchecked"
-    return "failing" if state.progress.failures else "doubted" if state.progress.doubted_since else "healthy"
+    stored = {shelter.key for shelter in watch.shelters.values()}
+    new = [shelter for shelter in watch.settings.shelters if shelter.key not in stored]
+    following = start + PAGE if healths[start + PAGE :] else None
+    return page("shelters.html", healths=shown, last_good=last_good, new=new[:PAGE], following=following, **charts)
 
 
 def _charts(watch: Watch, arrivals: list[float], stays: list[float]) -> dict[str, Any]:
     times = [watch.settings.local_time(moment) for moment in arrivals]
-    by_day, limits = Counter(time.date() for time in times), list(STAYS.values())
+    by_day = Counter(time.date() for time in times)
+    limits = list(STAYS.values())
     by_length = Counter(bisect(limits, length) for length in stays)
     return {
         "arrivals": len(times),
@@ -76,7 +70,7 @@ def _configured(watch: Watch, number: int) -> Shelter:
 
 @router.get("/shelters/{number}/page")
 def archived_page(watch: OpenWatch, number: int, download: bool = False) -> Response:
-    """As text: rendered, it would run the shelter's scripts as the user."""
+    """Show the newest page as text. Rendered, it would run the shelter's scripts as the user."""
     _configured(watch, number)
     with watch.store.reading() as db:
         pages = archive.pages_of(db, shelters.states(db, [number])[number].page_id or 0)
@@ -86,7 +80,8 @@ def archived_page(watch: OpenWatch, number: int, download: bool = False) -> Resp
         "Content-Security-Policy": "default-src 'none'; sandbox allow-downloads",
         "X-Content-Type-Options": "nosniff",
     }
-    headers |= {"Content-Disposition": f'attachment; filename="shelter-{number}.txt"'} if download else {}
+    if download:
+        headers["Content-Disposition"] = f'attachment; filename="shelter-{number}.txt"'
     return PlainTextResponse(redact("\n\n".join(map(text_of, pages))), headers=headers)
 
 

@@ -44,7 +44,8 @@ class Assistant:
     def _by_model(
         self, person: str, t: Translate, question: str, about: Sighting | None, listener: Listener
     ) -> Answer | None:
-        model, options = self.watch.settings.model, self.watch.settings.assistant
+        model = self.watch.settings.model
+        options = self.watch.settings.assistant
         if model is None:
             return None
         limits = model.model_copy(
@@ -74,9 +75,13 @@ class Assistant:
 
 
 def _sources(t: Translate, text: str, evidence: Evidence) -> str:
-    listing = [t("the shelter's listing")]
-    sources = evidence.documents + listing * evidence.used_listing
+    """Give the line that names an answer's sources, unless the answer does."""
+    listing = t("the shelter's listing")
+    sources = list(evidence.documents)
+    if evidence.used_listing:
+        sources.append(listing)
     if not (sources or evidence.handed_over):
-        sources = evidence.recalled_documents() or listing
-    is_named = not sources or any(source in text for source in sources)
-    return "" if is_named else "\n\n" + t("Source: {source}", source=", ".join(sources))
+        sources = evidence.recalled_documents() or [listing]
+    if not sources or any(source in text for source in sources):
+        return ""
+    return "\n\n" + t("Source: {source}", source=", ".join(sources))

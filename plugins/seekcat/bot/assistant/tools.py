@@ -8,7 +8,6 @@ from seekcat.agent.prompt import LONG_DESCRIPTION, describe
 from seekcat.bot.assistant.grounding import Evidence
 from seekcat.bot.knowledge.library import Library
 from seekcat.domain.clock import MONTH
-from seekcat.domain.messages import reference
 from seekcat.domain.text import clip
 from seekcat.settings.wants import Wants
 from seekcat.store.catalog import Sighting
@@ -17,9 +16,9 @@ from seekcat.watch import Watch, roster
 MOST_CATS = 8
 
 
-def describe_sighting(watch: Watch, one: Sighting, length: int = LONG_DESCRIPTION) -> str:
-    shelter = watch.shelters[one.shelter_id].label
-    return describe(one.animal, length, cat_id=reference(one.animal.key), shelter=shelter, listed=not one.gone)
+def describe_sighting(watch: Watch, sighting: Sighting, length: int = LONG_DESCRIPTION) -> str:
+    shelter = watch.shelters[sighting.shelter_id].label
+    return describe(sighting.animal, length, cat_id=sighting.ref, shelter=shelter, listed=not sighting.gone)
 
 
 def chat_tools(watch: Watch, library: Library, evidence: Evidence) -> list[BaseTool]:
@@ -31,16 +30,18 @@ def chat_tools(watch: Watch, library: Library, evidence: Evidence) -> list[BaseT
         wants = Wants(sex=sex).model_copy(update={"max_age": max_age_months * MONTH} if max_age_months else {})
         with watch.store.reading() as db:
             listed = roster.browse(db, watch, words=words.split()[:10])
-            found, more = roster.page(listed, MOST_CATS, lambda one: wants.allow(one.animal, "", watch.clock.now()))
+            page = roster.page(listed, MOST_CATS, lambda cat: wants.allow(cat.animal, "", watch.clock.now()))
         evidence.add_listing()
-        lines = [describe_sighting(watch, one, 0) for one in found]
-        return "\n".join(lines + ["There are more."] * bool(more)) or "No listed cat matches."
+        lines = [describe_sighting(watch, sighting, 0) for sighting in page.cats]
+        if page.next_position:
+            lines.append("There are more.")
+        return "\n".join(lines) or "No listed cat matches."
 
     @tool
     def get_cat(cat_id: str) -> str:
         """Get one cat's facts and description, by a cat_id from search_cats."""
         with watch.store.reading() as db:
-            found = roster.find(db, watch, cat_id.strip())
+            found = roster.find_by_ref(db, watch, cat_id.strip())
         if found is None:
             return "No such cat. Use search_cats."
         evidence.add_listing()

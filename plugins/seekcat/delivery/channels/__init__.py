@@ -14,11 +14,14 @@ from seekcat.settings.project import Project
 
 
 def open_channels(project: Project, settings: Settings, credentials: Credentials) -> dict[str, Channel]:
-    renderer, photos = Renderer(project), Photos()
-    variables = {name for subscriber in settings.subscribers or () for name in subscriber.apprise}
-    return {
+    renderer = Renderer(project)
+    photos = Photos()
+    channels = {
         "telegram": Telegram(BotApi(credentials), renderer, photos, buttons=settings.bot),
         "email": Mail(credentials.smtp, renderer),
         "log": TaskLog(renderer),
-        **{f"apprise:{name}": ViaApprise(name, renderer, photos) for name in variables},
     }
+    for subscriber in settings.subscribers or ():
+        for variable in subscriber.apprise:
+            channels[f"apprise:{variable}"] = ViaApprise(variable, renderer, photos)
+    return channels

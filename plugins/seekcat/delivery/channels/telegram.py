@@ -11,7 +11,7 @@ from seekcat.delivery.channels.base import Batch, Channel, Request, WrongForm
 from seekcat.delivery.channels.photos import Photos
 from seekcat.delivery.channels.telegram_api import NO_PREVIEW, BotApi, destination, keyboard
 from seekcat.delivery.rendering import Renderer, without_markup
-from seekcat.domain.messages import Card, Edit, reference
+from seekcat.domain.messages import Card, Edit
 from seekcat.domain.text import clip
 from seekcat.locales import translator
 
@@ -24,7 +24,10 @@ class Telegram(Channel):
     gap = 1 / 29
 
     def __init__(self, api: BotApi, renderer: Renderer, photos: Photos, *, buttons: bool) -> None:
-        self._api, self._renderer, self._photos, self._buttons = api, renderer, photos, buttons
+        self._api = api
+        self._renderer = renderer
+        self._photos = photos
+        self._buttons = buttons
         self._file_ids: dict[str, str] = {}
         self._first_senders: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -60,7 +63,7 @@ class Telegram(Channel):
             yield partial(self._edit, "editMessageText", target | text, edit)
 
     def _photo_forms(self, card: Card, attempts: int) -> Iterator[Fields]:
-        """The first sender of a photo goes alone, so that the others can reuse Telegram's copy."""
+        """Yield ways to give the photo. Its first sender goes alone, so that the others can reuse Telegram's copy."""
         if not (url := card.animal.photo_url):
             return
         lock = self._first_senders[url]
@@ -81,11 +84,11 @@ class Telegram(Channel):
     def _keyboard(self, card: Card) -> Fields:
         if not self._buttons or card.gone:
             return {}
-        t, cat = translator(card.language), reference(card.animal.key)
-        return keyboard([{t("♥ Save"): f"save:{cat}", t("More photos"): f"photos:{cat}"}])
+        t = translator(card.language)
+        return keyboard([{t("♥ Save"): f"save:{card.ref}", t("More photos"): f"photos:{card.ref}"}])
 
     def _call(self, method: str, fields: Fields, card: Card | None = None) -> str:
-        """Returns chat:message, because a message's id means something only in its chat."""
+        """Make a request. Returns chat:message, because a message's id means something only in its chat."""
         sent = self._api.call(method, **fields)
         if card and card.animal.photo_url and sent.get("photo"):
             self._file_ids[card.animal.photo_url] = sent["photo"][-1]["file_id"]

@@ -26,7 +26,8 @@ _MENTION = re.compile(r"(@(?=\w)|<(?=[!@#\w])|\](?=\())")
 class ViaApprise(Channel):
     def __init__(self, variable: str, renderer: Renderer, photos: Photos) -> None:
         self.name = variable
-        self._renderer, self._photos = renderer, photos
+        self._renderer = renderer
+        self._photos = photos
 
     def gap_for(self, address: str) -> float:
         return 1
@@ -43,12 +44,14 @@ class ViaApprise(Channel):
         return service
 
     def requests(self, batch: Batch) -> Generator[Request]:
-        [message], service = batch.messages, self.service()
+        [message] = batch.messages
+        service = self.service()
         title, _, body = _MENTION.sub("\\1\u200b", self._renderer.text(message)).partition("\n")
         send = partial(self._send, service, title, body.strip() or title)
-        url = message.animal.photo_url if isinstance(message, Card) and service.attachment_support else None
-        if url and isinstance(message, Card) and (photo := self._photos.get(url, message.host)):
-            yield partial(send, photo)
+        if isinstance(message, Card) and message.animal.photo_url and service.attachment_support:
+            photo = self._photos.get(message.animal.photo_url, message.host)
+            if photo:
+                yield partial(send, photo)
         yield partial(send, None)
 
     def _send(self, service: "NotifyBase", title: str, body: str, photo: Page | None) -> str:

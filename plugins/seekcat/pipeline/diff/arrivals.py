@@ -1,56 +1,102 @@
-"""The second half of `diff`: decides which of a shelter's listed animals are news."""
+"""Records which of a shelter's listed cats are news."""
 
-from collections.abc import Callable
+import shlex
 
-from seekcat.domain.animals import Listing
-from seekcat.domain.arrivals import next_telling
+from seekcat.domain.animals import Entry
+from seekcat.domain.arrivals import Arrival, ArrivalKind, ListedCat, Occasion, classify_arrivals
+from seekcat.domain.incidents import Incident, IncidentKind
+from seekcat.domain.stays import Visibility
 from seekcat.logs import log
+from seekcat.pipeline.diff.history import Applied
 from seekcat.settings import Settings, Shelter
 from seekcat.sources import recipe
-from seekcat.store import Db, archive, arrivals, checks, events, stays
-from seekcat.store.arrivals import News
+from seekcat.store import Db, archive, arrivals, cats, checks, incidents, listings, stays
 from seekcat.store.checks import CheckRow
 from seekcat.store.shelters import ShelterState
 
 
-def judge(
-    db: Db, settings: Settings, shelter: Shelter, state: ShelterState, listings: Callable[[int], Listing]
-) -> list[News]:
-    first = state.settled_under != shelter.fingerprint
-    waiting = stays.unjudged(db, state.id)
-    check = _newest_if_good(db, shelter, state) if first or waiting else None
-    if not (check and check.listing_id and (listed := listings(check.listing_id).by_key())):
+def record_arrivals(
+    db: Db, settings: Settings, shelter: Shelter, state: ShelterState, applied: Applied | None
+) -> list[Arrival]:
+    """Decide on the stays that await it, and note in `state` that it is done. Returns the news."""
+    occasion = _occasion(shelter, state)
+    unjudged = stays.unjudged(db, state.id)
+    if occasion == Occasion.USUAL and not unjudged:
         return []
-    waiting = set(listed) if first else waiting & listed.keys()
-    keys = [key for key in waiting if shelter.watches(listed[key])]
-    earlier, imported = arrivals.of(db, keys), arrivals.imported(db, state.id)
-    spans = stays.spans(db, earlier)
-    taken_over = bool(imported) and state.settled_under is None
-    mostly_unknown = 2 * len(earlier) < len(keys)
-    baseline = first and mostly_unknown and not taken_over and settings.first_run == "summary"
+    check = _newest_if_good(db, shelter, state)
+    if check is None:
+        return []
+    entry_ids = set(listings.load(db, check.listing_id).entry_ids)
+    if occasion != Occasion.USUAL:
+        unjudged = {stay.cat_id for stay in stays.still_open(db, state.id)}
+    entries = _current_entries(db, state.id, unjudged, applied)
+    listed = {cat_id: entries[cat_id] for cat_id in sorted(unjudged) if entries[cat_id].id in entry_ids}
 
-    news: list[News] = []
-    silent: list[News] = []
-    for key in keys:
-        if telling := next_telling(state.id, spans.get(key, ()), earlier.get(key, ()), settings.back_after):
-            told_by_others = key not in earlier and listed[key].id in imported
-            is_silent = baseline or told_by_others or (first and telling.known)
-            (silent if is_silent else news).append(News(key, state.id, telling.number))
-    arrivals.add(db, silent, check.at, announced_by=None)
-    arrivals.add(db, news, check.at, announced_by=check.run)
-    stays.mark(db, state.id, waiting, judged=True)
-    state.settled_under = shelter.fingerprint
-    if baseline:
-        log.info("%s: the first listing has %d. They get a summary, not a card each.", state.name, len(keys))
-        events.add_baseline(db, state.id)
-    return news
+    imported = arrivals.imported(db, state.id)
+    is_takeover = bool(imported) and occasion == Occasion.FIRST_LISTING
+    watched = {cat_id: entry for cat_id, entry in listed.items() if shelter.watches(entry.animal)}
+    decided = classify_arrivals(
+        _with_history(db, watched, imported, applied.doubtful if applied else set()),
+        state.id,
+        check.at,
+        occasion,
+        back_after=settings.back_after,
+        may_summarise=settings.first_run == "summary" and not is_takeover,
+    )
+
+    arrivals.add(db, decided.arrivals, check.run)
+    stays.mark(db, state.id, listed, judged=True)
+    if state.history and state.history.visibility != Visibility.DOUBTED:
+        state.judged_under = shelter.fingerprint
+    if decided.is_baseline:
+        log.info("%s: the first listing has %d. They get a summary, not a card each.", state.name, len(watched))
+        state.summary_due = True
+    _report_doubts(db, state, decided.arrivals)
+    return [arrival for arrival in decided.arrivals if arrival.kind != ArrivalKind.SILENT]
+
+
+def _occasion(shelter: Shelter, state: ShelterState) -> Occasion:
+    if state.judged_under is None:
+        return Occasion.FIRST_LISTING
+    return Occasion.USUAL if state.judged_under == shelter.fingerprint else Occasion.NEW_SETTINGS
 
 
 def _newest_if_good(db: Db, shelter: Shelter, state: ShelterState) -> CheckRow | None:
-    """Only the newest check that was fetched may announce, and only as today's settings read it."""
+    """Find the check that may announce: only the newest that was fetched, and only as today's settings read it."""
     if state.page_id is None or state.page_at is None:
         return None
     check = checks.at_moment(db, state.id, state.page_at)
-    reading = archive.readings(db, [state.page_id]).get(state.page_id)
-    current = reading is None or (reading.recipe, reading.listing_id) == (recipe(shelter), check.listing_id)
-    return check if current and check.todo is None else None
+    result = archive.results(db, [state.page_id]).get(state.page_id)
+    if result and (result.parser_version, result.listing_id) != (recipe(shelter), check.listing_id):
+        return None
+    return check if check.listing_id and check.todo is None else None
+
+
+def _current_entries(db: Db, shelter_id: int, cat_ids: set[int], applied: Applied | None) -> dict[int, Entry]:
+    at_hand = applied.entries if applied else {}
+    return at_hand | cats.current_entries(db, shelter_id, cat_ids - at_hand.keys())
+
+
+def _with_history(db: Db, entries: dict[int, Entry], imported: set[str], doubtful: set[int]) -> list[ListedCat]:
+    earlier = arrivals.of(db, entries)
+    presences = stays.presences(db, earlier)
+    found = []
+    for cat_id, entry in entries.items():
+        is_imported = entry.animal.id in imported
+        found.append(
+            ListedCat(cat_id, presences.get(cat_id, ()), earlier.get(cat_id, ()), is_imported, cat_id in doubtful)
+        )
+    return found
+
+
+def _report_doubts(db: Db, state: ShelterState, decided: list[Arrival]) -> None:
+    doubts = sum(arrival.kind == ArrivalKind.DOUBT for arrival in decided)
+    if doubts:
+        title = f"⚠️ {state.name} lists {doubts} animals that may not be new"
+        advice = (
+            "Their ids are new, but their names or photos are those of animals that have just vanished. They are "
+            "sent as a list, not as cards. If it happens again, look at the ids with: "
+            f"seekcat try {shlex.quote(state.name)}"
+        )
+        log.warning("%s.", title)
+        incidents.save(db, Incident(f"doubts:{state.id}", title, IncidentKind.REMARK, advice))

@@ -1,75 +1,115 @@
-"""Queues a card for each subscriber who wants the animal."""
+"""Queues a card for each subscriber who wants the cat."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from seekcat.delivery.addressing import AddressBook
-from seekcat.domain.messages import Card
+from seekcat.domain.arrivals import Arrival, ArrivalKind
+from seekcat.domain.messages import CARDS_PER_NOTICE, Card, CardKind, Notice
 from seekcat.domain.redaction import redact
 from seekcat.domain.text import some
+from seekcat.errors import SettingsError
+from seekcat.locales import translator
 from seekcat.logs import log
 from seekcat.pipeline.match.profiles import read_profiles
-from seekcat.settings import Subscriber
-from seekcat.store import Db, animals, arrivals, outbox, shelters
-from seekcat.store.arrivals import News
+from seekcat.store import Db, arrivals, cats, outbox
+from seekcat.store.cats import CatKey, ShelterCat
 from seekcat.store.database import batches
-from seekcat.watch import Watch
+from seekcat.watch import Run, Watch
 
 
-def card_topic(animal: str, telling: int) -> str:
-    return f"card:{animal}:{telling}"
+def card_topic(cat_id: int, number: int) -> str:
+    return f"card:{cat_id}:{number}"
 
 
-def queue_card(db: Db, watch: Watch, topic: str, card: Card, subscribers: Iterable[Subscriber]) -> None:
-    """Fits the card to each subscriber's language and filters."""
-    if not card.animal.profile_url:
-        card = replace(card, page=_public_page(watch, card.shelter))
-    now, versions = watch.clock.now(), defaultdict(list)
-    for subscriber in subscribers:
-        versions[subscriber.language, subscriber.wants.verdict(card.animal, card.shelter, now).unstated].append(
-            subscriber
-        )
-    for (language, unstated), readers in versions.items():
-        outbox.queue(db, topic, replace(card, language=language, unstated=unstated), readers, now)
+def card_for(watch: Watch, kind: CardKind, cat: ShelterCat) -> Card:
+    shelter = watch.shelters[cat.shelter_id]
+    # Not a feed, which people cannot read, nor an address that holds a secret.
+    is_public_page = shelter.selectors and redact(shelter.url) == shelter.url
+    page = shelter.url if is_public_page and not cat.animal.profile_url else None
+    return Card(kind, cat.animal, shelter.label, shelter.host, cat.ref, page=page)
 
 
-def _public_page(watch: Watch, label: str) -> str | None:
-    """Not a feed, which people cannot read, nor an address that holds a secret."""
-    pages = [shelter.url for shelter in watch.settings.shelters if shelter.selectors and shelter.label == label]
-    return pages[0] if len(pages) == 1 and redact(pages[0]) == pages[0] else None
+def queue_card(db: Db, watch: Watch, topic: str, kind: CardKind, cat: ShelterCat, readers: Iterable[int]) -> None:
+    """Queue a card, fitted to each subscriber's language and filters."""
+    card = card_for(watch, kind, cat)
+    now = watch.clock.now()
+    versions = defaultdict(list)
+    for subscriber_id in readers:
+        subscriber = watch.audience.subscribers[subscriber_id]
+        unstated = subscriber.wants.verdict(cat.animal, card.shelter, now).unstated
+        versions[subscriber.language, unstated].append(subscriber_id)
+    for (language, unstated), subscriber_ids in versions.items():
+        version = replace(card, language=language, unstated=unstated)
+        outbox.queue(db, topic, version, watch.audience.addresses_of(subscriber_ids), now, cat.key)
 
 
 def queue_arrivals(watch: Watch) -> int:
     with watch.store.reading() as db:
-        news = arrivals.unmatched(db)
-        places = shelters.states(db, {one.shelter_id for one, _ in news})
-        facts = animals.get(db, [one.animal for one, _ in news])
-    now = watch.clock.now()
-    found = [(places[one.shelter_id], facts[one.animal]) for one, _ in news]
-    read_profiles(
-        watch, ((at.host, cat) for at, cat in found if any(s.wants.allow(cat, at.name, now) for s in watch.subscribers))
-    )
+        released = arrivals.waiting(db, "release")
+        news = [a for a in (*arrivals.waiting(db, "match"), *released) if a.shelter_id in watch.shelters]
+        facts = cats.get(db, [arrival.cat_id for arrival in news])
+    found = [facts[CatKey(arrival.cat_id, arrival.shelter_id)] for arrival in news]
+    read_profiles(watch, [cat for cat in found if _wanting(watch, cat)])
     for batch in batches(news, 50):
         with watch.store.writing() as db:
-            facts = animals.get(db, [one.animal for one, _ in batch])
-            for one, released in batch:
-                if arrivals.take(db, one):
-                    place = places[one.shelter_id]
-                    _queue_arrival(db, watch, one, Card("new", facts[one.animal], place.name, place.host), released)
+            facts = cats.get(db, [arrival.cat_id for arrival in batch])
+            lists: dict[int, list[ShelterCat]] = defaultdict(list)
+            for arrival in batch:
+                if arrivals.take(db, arrival):
+                    cat = facts[CatKey(arrival.cat_id, arrival.shelter_id)]
+                    _queue_arrival(db, watch, arrival, cat, arrival in released, lists)
+            for subscriber_id, listed in lists.items():
+                t = translator(watch.audience.subscribers[subscriber_id].language)
+                for part in batches(listed, CARDS_PER_NOTICE):
+                    notice = Notice(
+                        "list", t("🐱 These may be new"), "", tuple(card_for(watch, "new", c) for c in part)
+                    )
+                    addresses = watch.audience.addresses_of([subscriber_id])
+                    outbox.queue(db, f"list:{part[0].cat_id}", notice, addresses, watch.clock.now())
     return len(news)
 
 
-def _queue_arrival(db: Db, watch: Watch, news: News, card: Card, released: bool) -> None:
-    """A cat that is no longer reserved is news to those who turn reserved cats down."""
-    topic, now, told = card_topic(news.animal, news.telling), watch.clock.now(), set()
-    if news.telling > 1:
-        outbox.discard_unsent_cards(db, news.animal, except_topic=topic)
-        book = AddressBook(watch.subscribers)
-        told = {known.name for entry in outbox.cards_about(db, news.animal) if (known := book.subscriber(entry))}
-    asked = [subscriber for subscriber in watch.subscribers if not (released and subscriber.wants.reserved)]
-    wanting = [subscriber for subscriber in asked if subscriber.wants.allow(card.animal, card.shelter, now)]
-    queue_card(db, watch, topic, card, (one for one in wanting if one.name not in told))
-    queue_card(db, watch, topic, replace(card, kind="back"), (one for one in wanting if one.name in told))
-    log.info("%s (%s): for %s.", card.animal.name, card.animal.id, some([one.name for one in wanting]) or "nobody")
+def _wanting(watch: Watch, cat: ShelterCat) -> list[int]:
+    label = watch.shelters[cat.shelter_id].label
+    subscribers = watch.audience.subscribers
+    return [i for i in subscribers if subscribers[i].wants.allow(cat.animal, label, watch.clock.now())]
+
+
+def _queue_arrival(
+    db: Db, watch: Watch, arrival: Arrival, cat: ShelterCat, released: bool, lists: dict[int, list[ShelterCat]]
+) -> None:
+    topic = card_topic(cat.cat_id, arrival.number)
+    subscribers = watch.audience.subscribers
+    told = arrivals.told(db, cat.cat_id)
+    wanting = [i for i in _wanting(watch, cat) if told.get(i, 0) < arrival.number]
+    wanting = [i for i in wanting if not (released and subscribers[i].wants.reserved)]
+    arrivals.mark_told(db, cat.cat_id, arrival.number, wanting)
+    if arrival.kind == ArrivalKind.DOUBT:
+        for subscriber_id in wanting:
+            lists[subscriber_id].append(cat)
+        return
+    reached = set()
+    if arrival.number > 1:
+        outbox.discard_unsent_cards(db, cat.cat_id, except_topic=topic)
+        addresses = outbox.addresses_reached(db, cat.cat_id, except_topic=topic)
+        reached = {a.subscriber_id for a in watch.audience.addresses_of(wanting) if a.id in addresses}
+    queue_card(db, watch, topic, "new", cat, [i for i in wanting if i not in reached])
+    queue_card(db, watch, topic, "back", cat, reached)
+    log.info(
+        "%s (%s): for %s.", cat.animal.name, cat.animal.id, some([subscribers[i].name for i in wanting]) or "nobody"
+    )
+
+
+def queue_test_card(watch: Watch, run: Run, id_or_name: str) -> None:
+    with watch.store.reading() as db:
+        found = {cat.cat_id: cat for cat in cats.called(db, id_or_name) if cat.shelter_id in watch.shelters}
+    if len(found) != 1:
+        ids = [cat.animal.id for cat in found.values()]
+        problem = f"could be {some(ids)}" if found else "is no cat that Seekcat has seen"
+        raise SettingsError(f'The test cat "{id_or_name}" {problem}. Give an id from `seekcat cats`.')
+    [cat] = found.values()
+    read_profiles(watch, [cat])
+    with watch.store.writing() as db:
+        queue_card(db, watch, f"test:{run.id}", "test", cats.get(db, found)[cat.key], watch.audience.operators)

@@ -2,50 +2,46 @@
 
 from msgspec.structs import replace
 
-from seekcat.delivery.addressing import AddressBook
 from seekcat.domain.animals import Animal
-from seekcat.domain.messages import Card, Edit, Notice
-from seekcat.locales import translator
-from seekcat.store import Db, animals, chats, edits, outbox, stays
+from seekcat.domain.messages import Card, Edit
+from seekcat.store import Db, cats, edits, outbox, stays
+from seekcat.store.cats import CatKey
+from seekcat.store.edits import StaleCard
 from seekcat.watch import Watch
 
 
-def follow_up(db: Db, watch: Watch) -> None:
-    stale = edits.take_stale(db)
-    keys = {entry.content.animal.key for entry, _, _ in stale if isinstance(entry.content, Card)}
-    facts, staying, book = animals.get(db, keys), stays.staying(db, keys), AddressBook(watch.subscribers)
-    for entry, message_id, shown in stale:
-        card = shown or entry.content
-        assert isinstance(card, Card)
-        animal = facts[card.animal.key]
-        if entry.state != "sent":
-            edits.rewrite(db, entry.id, replace(card, animal=animal))
-        elif message_id and (subscriber := book.subscriber(entry)):
-            wanted = _updated(card, animal, gone=animal.key not in staying)
-            if wanted != card:
-                edit = Edit(wanted, message_id, adds_photo=wanted.animal.photo_url != card.animal.photo_url)
-                edits.queue_edit(db, entry, edit, subscriber.name, watch.clock.now())
-    _announce_saved(db, watch)
+def follow_cats(db: Db, watch: Watch) -> None:
+    stale_cards = edits.take_stale(db)
+    cat_ids = {stale.queued.cat_id for stale in stale_cards if stale.queued.cat_id}
+    facts = cats.get(db, cat_ids)
+    staying = stays.staying(db, cat_ids)
+    for stale in stale_cards:
+        queued = stale.queued
+        assert queued.cat_id
+        assert queued.shelter_id
+        # The card keeps to its own shelter's facts, for as long as that shelter lists the cat.
+        listed_at = staying.get(queued.cat_id, [queued.shelter_id])
+        shelter_id = queued.shelter_id if queued.shelter_id in listed_at else listed_at[0]
+        animal = facts[CatKey(queued.cat_id, shelter_id)].animal
+        if queued.state != "sent":
+            edits.rewrite(db, queued, replace(stale.card, animal=animal))
+        else:
+            _queue_edit(db, watch, stale, _updated(stale.card, animal, gone=queued.cat_id not in staying))
+
+
+def _queue_edit(db: Db, watch: Watch, stale: StaleCard, card: Card) -> None:
+    address = watch.audience.addresses.get(stale.queued.address_id)
+    if card == stale.card or not (address and address.channel == "telegram" and stale.message_id):
+        return
+    topic = f"edit:{stale.queued.id}"
+    unsent = edits.remove_edit(db, topic)
+    adds_photo = card.animal.photo_url != stale.card.animal.photo_url or bool(unsent and unsent.adds_photo)
+    outbox.queue(db, topic, Edit(card, stale.message_id, adds_photo), [address], watch.clock.now())
+    edits.set_shown(db, stale.queued, card)
 
 
 def _updated(card: Card, animal: Animal, *, gone: bool) -> Card:
-    """A new age or a new name is not worth an edit."""
     photo = card.animal.photo_url or animal.photo_url
     is_news = bool(animal.reserved) != bool(card.animal.reserved)
     reserved = animal.reserved if is_news else card.animal.reserved
     return replace(card, gone=gone, animal=replace(card.animal, reserved=reserved, photo_url=photo))
-
-
-def _announce_saved(db: Db, watch: Watch) -> None:
-    saved = chats.saved(db)
-    staying, now = stays.staying(db, {cat.animal for cat in saved}), watch.clock.now()
-    for cat in saved:
-        if (gone := cat.animal not in staying) == cat.told_gone:
-            continue
-        chats.set_told(db, cat, told_gone=gone)
-        for subscriber in (one for one in watch.subscribers if gone and one.telegram == cat.chat):
-            name = animals.get(db, [cat.animal])[cat.animal].name
-            notice = Notice(
-                "saved", translator(subscriber.language)("♥ {name}, whom you saved, is no longer listed", name=name)
-            )
-            outbox.queue(db, f"saved:{cat.animal}:{now}", notice, [subscriber], now, only="telegram")

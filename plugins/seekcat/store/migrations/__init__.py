@@ -11,6 +11,7 @@ from sqlalchemy import Connection, inspect, text
 
 from seekcat.errors import StoreError
 from seekcat.logs import log
+from seekcat.store.tables import metadata
 
 if TYPE_CHECKING:
     from seekcat.store.database import Store
@@ -32,7 +33,10 @@ def migrate(store: "Store") -> None:
             version = _version(db, store, revisions)
             if version == revisions[-1]:
                 return  # Another task got here first.
-            if version and store.file:
+            if version is None:
+                _create(db, revisions[-1])
+                return
+            if store.file:
                 _back_up(store.file, store.file.with_suffix(f".format-{version}.bak"))
             _upgrade(db)
 
@@ -68,6 +72,12 @@ def _back_up(file: Path, backup: Path) -> None:
     except sqlite3.Error as error:
         raise StoreError(f"The store was not upgraded: {backup} cannot be written ({error}).") from None
     log.info("Upgrading the store. The old one is kept as %s", backup)
+
+
+def _create(db: Connection, revision: str) -> None:
+    metadata.create_all(db)
+    db.execute(text(f"CREATE TABLE {VERSION_TABLE} (version_num VARCHAR(32) PRIMARY KEY)"))
+    db.execute(text(f"INSERT INTO {VERSION_TABLE} VALUES (:revision)"), {"revision": revision})
 
 
 def _upgrade(db: Connection) -> None:

@@ -1,0 +1,145 @@
+"""Cats, what each shelter says of them now, and how that has changed. Cats are kept for good."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, insert, or_, select, update
+
+from seekcat.domain.animals import Animal, Entry, Profile
+from seekcat.domain.changes import Change
+from seekcat.store.database import Db, batches, upsert
+from seekcat.store.tables import cats, changes, entries, shelter_cats, stays
+
+
+class CatKey(NamedTuple):
+    cat_id: int
+    shelter_id: int
+
+
+class ShelterCat(NamedTuple):
+    """A cat, as one shelter describes it."""
+
+    cat_id: int
+    shelter_id: int
+    ref: str
+    animal: Animal
+    """With what its profile adds."""
+
+    @property
+    def key(self) -> CatKey:
+        return CatKey(self.cat_id, self.shelter_id)
+
+
+class CurrentEntry(NamedTuple):
+    entry: Entry
+    matching_key: str
+
+
+WITH_FACTS = shelter_cats.join(entries, entries.c.id == shelter_cats.c.entry_id)
+WITH_FACTS_AND_REF = WITH_FACTS.join(cats, cats.c.id == shelter_cats.c.cat_id)
+_AMONG = shelter_cats.c.cat_id.in_(bindparam("cats", expanding=True))
+_AT_SHELTER = shelter_cats.c.shelter_id == bindparam("shelter")
+_CAT = select(
+    shelter_cats.c.cat_id, shelter_cats.c.shelter_id, cats.c.ref, entries.c.facts, shelter_cats.c.profile
+).select_from(WITH_FACTS_AND_REF)
+_CATS = _CAT.where(_AMONG)
+_PRESENT = select(stays.c.cat_id).where(stays.c.shelter_id == bindparam("shelter"), stays.c.missing_since.is_(None))
+_LISTED = _CAT.where(_AT_SHELTER, shelter_cats.c.cat_id.in_(_PRESENT)).order_by(entries.c.source_id)
+_ENTRY = select(entries.c.id, entries.c.facts, shelter_cats.c.cat_id).select_from(WITH_FACTS)
+_CURRENT = _ENTRY.where(_AT_SHELTER, _AMONG)
+_BY_KEY = _ENTRY.add_columns(shelter_cats.c.matching_key).where(
+    shelter_cats.c.matching_key.in_(bindparam("keys", expanding=True)), ~_AT_SHELTER
+)
+_RECENT = select(stays.c.cat_id).where(
+    stays.c.shelter_id == bindparam("shelter"), or_(stays.c.gone_at.is_(None), stays.c.gone_at > bindparam("since"))
+)
+_ADD = insert(cats)
+_IDS = select(cats.c.id).where(cats.c.ref.in_(bindparam("refs", expanding=True)))
+_CHANGE = update(shelter_cats).where(shelter_cats.c.cat_id == bindparam("cat"), _AT_SHELTER)
+
+
+def create(db: Db, number: int) -> list[int]:
+    refs = [secrets.token_hex(8) for _ in range(number)]
+    ids: list[int] = []
+    for batch in batches(refs):
+        db.execute(_ADD, [{"ref": ref} for ref in batch])
+        ids.extend(db.scalars(_IDS, {"refs": batch}))
+    return sorted(ids)
+
+
+def get(db: Db, cat_ids: Collection[int]) -> dict[CatKey, ShelterCat]:
+    """Load what every shelter says of these cats."""
+    found = {}
+    for batch in batches(set(cat_ids)):
+        for row in db.execute(_CATS, {"cats": batch}).all():
+            cat = _shelter_cat(row)
+            found[cat.key] = cat
+    return found
+
+
+def listed_at(db: Db, shelter_id: int) -> list[ShelterCat]:
+    rows = db.execute(_LISTED, {"shelter": shelter_id}).all()
+    return [_shelter_cat(row) for row in rows]
+
+
+def _shelter_cat(row: Sequence[Any]) -> ShelterCat:
+    cat_id, shelter_id, ref, facts, profile = row
+    return ShelterCat(cat_id, shelter_id, ref, facts.with_profile(profile))
+
+
+def called(db: Db, id_or_name: str) -> list[ShelterCat]:
+    """Find cats by a shelter's id or by name."""
+    wanted = id_or_name.strip().casefold()
+    rows = db.execute(_CAT.where(shelter_cats.c.search.contains(wanted, autoescape=True)))
+    return [_shelter_cat(row) for row in rows if wanted in (row.facts.id.casefold(), row.facts.name.casefold())]
+
+
+def current_entries(db: Db, shelter_id: int, cat_ids: Collection[int]) -> dict[int, Entry]:
+    """Load a shelter's latest entry for each of these cats that it has listed."""
+    found = {}
+    for batch in batches(cat_ids):
+        for row in db.execute(_CURRENT, {"shelter": shelter_id, "cats": batch}).all():
+            found[row.cat_id] = Entry(*row)
+    return found
+
+
+def listed_since(db: Db, shelter_id: int, moment: float) -> set[int]:
+    return set(db.scalars(_RECENT, {"shelter": shelter_id, "since": moment}))
+
+
+def with_matching_keys(db: Db, keys: Collection[str], except_shelter: int | None) -> dict[str, list[Entry]]:
+    """Load the shelters' latest entries that have one of these keys."""
+    found = defaultdict(list)
+    for batch in batches(keys):
+        for entry_id, facts, cat_id, key in db.execute(_BY_KEY, {"keys": batch, "shelter": except_shelter or 0}).all():
+            found[key].append(Entry(entry_id, facts, cat_id))
+    return found
+
+
+def set_current(db: Db, shelter_id: int, latest: Iterable[CurrentEntry]) -> None:
+    rows = []
+    for entry, matching_key in latest:
+        facts = {"entry_id": entry.id, "matching_key": matching_key, "search": _search_text(entry.animal)}
+        rows.append({"cat_id": entry.cat_id, "shelter_id": shelter_id} | facts)
+    upsert(db, shelter_cats, rows)
+
+
+def keep_profile(db: Db, cat: ShelterCat, profile: Profile) -> None:
+    search = _search_text(cat.animal.with_profile(profile))
+    db.execute(_CHANGE, {"cat": cat.cat_id, "shelter": cat.shelter_id, "profile": profile, "search": search})
+
+
+def _search_text(animal: Animal) -> str:
+    return " ".join(filter(None, (animal.id, animal.name, animal.breed, animal.color))).casefold()
+
+
+def add_changes(db: Db, found: Sequence[Change]) -> None:
+    if found:
+        db.execute(insert(changes), [change._asdict() for change in found])
+
+
+def changes_of(db: Db, cat_id: int) -> list[Change]:
+    query = select(*changes.c[Change._fields]).where(changes.c.cat_id == cat_id)
+    return [Change(*row) for row in db.execute(query.order_by(changes.c.at.desc()).limit(100))]

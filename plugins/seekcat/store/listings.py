@@ -1,0 +1,152 @@
+"""Listings and their entries. An entry is stored once per content, and a listing holds the ids of its entries."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import msgspec
+import zstandard
+from sqlalchemy import bindparam, delete, insert, select, union, update
+
+from seekcat.domain.animals import Animal, Entry, Listing
+from seekcat.store.database import Db, batches
+from seekcat.store.tables import checks, entries, listings, pages, shelter_cats
+
+
+class HashedListing(NamedTuple):
+    digest: str
+    animals: dict[int, Animal]
+    """By the digest of their facts."""
+    unreadable: int
+    trusted_ids: bool
+
+
+class StoredListing(NamedTuple):
+    entry_ids: list[int]
+    unreadable: int = 0
+    trusted_ids: bool = False
+
+
+_AT_SHELTER = entries.c.shelter_id == bindparam("shelter")
+_AMONG = entries.c.id.in_(bindparam("ids", expanding=True))
+_ENTRY = select(entries.c.id, entries.c.facts, entries.c.cat_id)
+_ENTRIES = _ENTRY.where(_AMONG)
+_BY_SOURCE_ID = _ENTRY.where(
+    _AT_SHELTER, entries.c.source_id.in_(bindparam("ids", expanding=True)), entries.c.cat_id.is_not(None)
+)
+_BY_DIGEST = select(entries.c.digest, entries.c.id).where(
+    _AT_SHELTER, entries.c.digest.in_(bindparam("digests", expanding=True))
+)
+_CATS = select(entries.c.id, entries.c.cat_id).where(_AMONG)
+_CHANGE_ENTRY = update(entries).where(entries.c.id == bindparam("entry"))
+_FIND = select(listings.c.id).where(
+    listings.c.shelter_id == bindparam("shelter_id"), listings.c.digest == bindparam("digest")
+)
+_ADD = insert(listings).returning(listings.c.id)
+_LOAD = select(listings.c.entry_ids, listings.c.unreadable, listings.c.trusted_ids).where(
+    listings.c.id == bindparam("id")
+)
+
+
+def hash_listing(listing: Listing) -> HashedListing:
+    """Prepare a listing for `keep`, outside any transaction. A re-ordered page gives the same listing."""
+    animals = {}
+    for animal in sorted(listing.animals, key=lambda animal: animal.id):
+        digest = hashlib.blake2b(msgspec.json.encode(animal), digest_size=8).digest()
+        animals[int.from_bytes(digest, signed=True)] = animal
+    whole = msgspec.msgpack.encode([sorted(animals), listing.unreadable, listing.trusted_ids])
+    return HashedListing(hashlib.sha256(whole).hexdigest()[:32], animals, listing.unreadable, listing.trusted_ids)
+
+
+def keep(db: Db, shelter_id: int, listing: HashedListing) -> int:
+    identity = {"shelter_id": shelter_id, "digest": listing.digest}
+    listing_id = db.scalar(_FIND, identity)
+    if listing_id is None:
+        entry_ids = _pack_ids(_keep_entries(db, shelter_id, listing.animals))
+        contents = {"entry_ids": entry_ids, "unreadable": listing.unreadable, "trusted_ids": listing.trusted_ids}
+        listing_id = db.scalar(_ADD, identity | contents)
+    return int(listing_id)
+
+
+def _keep_entries(db: Db, shelter_id: int, animals: dict[int, Animal]) -> list[int]:
+    ids = _entry_ids(db, shelter_id, animals)
+    new = [digest for digest in animals if digest not in ids]
+    if new:
+        rows = [
+            {"shelter_id": shelter_id, "digest": digest, "source_id": animals[digest].id, "facts": animals[digest]}
+            for digest in new
+        ]
+        db.execute(insert(entries), rows)
+        ids |= _entry_ids(db, shelter_id, new)
+    return list(ids.values())
+
+
+def _entry_ids(db: Db, shelter_id: int, digests: Collection[int]) -> dict[int, int]:
+    found: dict[int, int] = {}
+    for batch in batches(digests):
+        found.update(db.execute(_BY_DIGEST, {"shelter": shelter_id, "digests": batch}).all())
+    return found
+
+
+def _pack_ids(ids: list[int]) -> bytes:
+    """Keep the steps between the ids, which are mostly 1 and so compress well."""
+    steps = [later - earlier for earlier, later in pairwise([0, *sorted(ids)])]
+    return zstandard.compress(msgspec.msgpack.encode(steps))
+
+
+def _unpack_ids(packed: bytes) -> list[int]:
+    return list(accumulate(msgspec.msgpack.decode(zstandard.decompress(packed))))
+
+
+def load(db: Db, listing_id: int | None) -> StoredListing:
+    if listing_id is None:
+        return StoredListing([])
+    row = db.execute(_LOAD, {"id": listing_id}).one()
+    return StoredListing(_unpack_ids(row.entry_ids), row.unreadable, row.trusted_ids)
+
+
+def load_entries(db: Db, entry_ids: Collection[int]) -> list[Entry]:
+    """Load entries, oldest first."""
+    found: list[Entry] = []
+    for batch in batches(entry_ids):
+        found.extend(Entry(*row) for row in db.execute(_ENTRIES, {"ids": batch}).all())
+    return sorted(found, key=lambda entry: entry.id)
+
+
+def entries_with_ids(db: Db, shelter_id: int, source_ids: Collection[str]) -> list[Entry]:
+    """Load all that a shelter has said of known cats under these ids of its own, latest first."""
+    found: list[Entry] = []
+    for batch in batches(source_ids):
+        found.extend(Entry(*row) for row in db.execute(_BY_SOURCE_ID, {"shelter": shelter_id, "ids": batch}))
+    return sorted(found, key=lambda entry: -entry.id)
+
+
+def cats_of(db: Db, entry_ids: Collection[int]) -> dict[int, int | None]:
+    found: dict[int, int | None] = {}
+    for batch in batches(entry_ids):
+        found.update(db.execute(_CATS, {"ids": batch}).all())
+    return found
+
+
+def assign_cats(db: Db, cat_by_entry: Mapping[int, int]) -> None:
+    if cat_by_entry:
+        db.execute(_CHANGE_ENTRY, [{"entry": entry_id, "cat_id": cat_id} for entry_id, cat_id in cat_by_entry.items()])
+
+
+def prune(db: Db, shelter_id: int, also_keep: Collection[int]) -> None:
+    """Delete a shelter's listings that no check or page refers to, and then its entries that nothing does."""
+    referred_to = union(
+        select(checks.c.listing_id).where(checks.c.shelter_id == shelter_id, checks.c.listing_id.is_not(None)),
+        select(pages.c.listing_id).where(pages.c.shelter_id == shelter_id, pages.c.listing_id.is_not(None)),
+    )
+    own = listings.c.shelter_id == shelter_id
+    unused = delete(listings).where(own, listings.c.id.not_in(referred_to), listings.c.id.not_in(also_keep))
+    if not db.execute(unused).rowcount:
+        return
+    is_current = select(shelter_cats.c.entry_id).where(shelter_cats.c.entry_id == entries.c.id).exists()
+    outdated = set(db.scalars(select(entries.c.id).where(entries.c.shelter_id == shelter_id, ~is_current)))
+    for packed in db.scalars(select(listings.c.entry_ids).where(own)):
+        outdated.difference_update(_unpack_ids(packed))
+    for batch in batches(outdated):
+        db.execute(delete(entries).where(entries.c.id.in_(batch)))
