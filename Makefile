@@ -30,7 +30,7 @@ bench: .venv/installed-dev  ## About an hour. docs/performance.md has shorter co
 	$(BIN)/python -m benchmarks.interfaces
 
 embedding-model: .venv/installed-dev  ## Download the model that one test needs
-	$(BIN)/python -c 'from seekcat.bot.knowledge.embeddings import Local; Local().embed(["cat"])'
+	$(BIN)/python -c 'from seekcat.bot.knowledge.embeddings import LocalEmbedder; LocalEmbedder().embed(["cat"])'
 
 pins: $(UV)  ## Rewrite constraints.txt and requirements.txt from pyproject.toml
 	$(COMPILE) pyproject.toml --all-extras --group dev --output-file constraints.txt $(ARGS)

@@ -9,7 +9,7 @@ import yaml
 
 from benchmarks import measuring
 from benchmarks.watchers import write_settings
-from seekcat.bot.knowledge.embeddings import Local
+from seekcat.bot.knowledge.embeddings import LocalEmbedder
 from seekcat.bot.knowledge.library import Library
 from seekcat.settings.project import Project
 from seekcat.watch import Watch
@@ -28,7 +28,7 @@ def main(faqs):
         shutil.copytree(faqs, Path(folder, "include/knowledge"), copy_function=shutil.copyfile)
         write_settings(Path(folder), ["https://shelter.example"])
         measuring.header("Retrieval", "Questions", "Right passage in the top three", "Unanswerable, and declined")
-        for name, embedder in (("keywords and embeddings", Local()), ("keywords alone", None)):
+        for name, embedder in (("keywords and embeddings", LocalEmbedder()), ("keywords alone", None)):
             search = Library(Watch.open(Project.at(folder)), embedder).search
             for file in sorted(Path(__file__).parent.glob("questions/*.yaml")):
                 measuring.row(name, file.stem, *score(search, file))

@@ -6,10 +6,10 @@ import pypdfium2
 import pytest
 from bs4 import BeautifulSoup
 
-from seekcat.briefs import making, reading, trail
-from seekcat.briefs.order import Order
-from seekcat.briefs.parts import PART_BYTES, parts_of
+from seekcat.briefs import builder, following, reading
+from seekcat.briefs.editor import PART_BYTES, split_into_parts
 from seekcat.briefs.printing import to_pdf
+from seekcat.briefs.request import BriefRequest
 from seekcat.errors import FetchError
 from seekcat.net.client import Client, Page
 from seekcat.watch import Run
@@ -28,13 +28,14 @@ def text_of(pdf):
 def brief(home, site, monkeypatch):
     """Makes a brief with no browser, and gives its HTML and its failures."""
     monkeypatch.setattr(reading, "render", Client.page)
-    monkeypatch.setattr(making, "to_pdf", str.encode)
+    monkeypatch.setattr(builder, "to_pdf", str.encode)
     visitor_site.serve(site)
     site.pages["/adopt"] = page("Adopting", ADOPT)
 
     def brief(*paths, **options):
+        request = BriefRequest(urls=[site.url + path for path in paths], **options)
         with home.watch() as watch:
-            made = making.Maker(watch, Run("brief"), Order(urls=[site.url + path for path in paths], **options)).make()
+            made = builder.BriefBuilder(watch, Run("brief"), request).build()
         return BeautifulSoup(made.pdf, "lxml").body, made.failures
 
     return brief
@@ -109,7 +110,7 @@ def test_a_greedy_agent_is_held_to_the_site_its_robots_txt_and_the_page_limit(si
         links = [(f"{other.url}/fees", "Elsewhere"), ("/form.pdf", "Form"), *((f"/p{n}", "More") for n in range(9))]
         site.pages |= {f"/p{n}": page(f"Page {n}", ADOPT, ()) for n in range(9)}
         site.pages |= {"/": page("Home", ADOPT, links), "/robots.txt": "User-agent: *\nDisallow: /p1"}
-        site.pages["/p2"] = page("Long", "<p>" + "Cats purr. " * (trail.MAX_LINKED_BYTES // 10))
+        site.pages["/p2"] = page("Long", "<p>" + "Cats purr. " * (following.MAX_LINKED_BYTES // 10))
         calls = [("read_link", {"number": number}) for number in (0, 99, "x", 1, *range(1, 12))]
         writer.script = lambda turn: calls if job_of(turn) == "browse" else editor(turn)
         body, failures = brief("/")
@@ -125,9 +126,13 @@ def test_a_long_page_is_summarised_in_parts_that_leave_nothing_out(site, writer,
     assert re.findall(r"\$(\d+)", body.section.text) == list(map(str, range(900)))
 
 
-@pytest.mark.parametrize("text", ["猫" * 9_000, "x" * 20_000, "One. Two\n\n" * 3_000], ids=["wide", "solid", "prose"])
+@pytest.mark.parametrize(
+    "text",
+    ["猫" * 9_000, "x" * 20_000, "One. Two\n\n" * 3_000, " \n\n\n猫。。  a. . \n" * 2_000],
+    ids=["wide", "solid", "prose", "runs of breaks"],
+)
 def test_parts_are_small_and_whole(text):
-    parts = list(parts_of(text))
+    parts = split_into_parts(text)
     assert "".join(parts) == text
     assert max(len(part.encode()) for part in parts) <= PART_BYTES
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 from fpdf import FPDF
 
-from seekcat.bot.assistant.conversation import MOST_MODEL_CALLS, TURNS_KEPT
+from seekcat.bot.assistant.conversation import MAX_MODEL_CALLS, TURNS_KEPT
 from seekcat.bot.knowledge.embeddings import embedder_for
 from seekcat.bot.knowledge.library import Library
 from tests.household import HOUR
@@ -99,7 +99,7 @@ def test_an_answer_names_its_source(talking, model):
 def test_an_unbacked_answer_gives_way_to_the_passage(talking, model, script):
     model.script = script
     assert talking.say("What does a kitten cost?").text.startswith("Fees\nKittens cost $120.")
-    assert len(model.turns) <= MOST_MODEL_CALLS
+    assert len(model.turns) <= MAX_MODEL_CALLS
 
 
 def test_the_tools_find_cats(talking, model):

@@ -1,4 +1,4 @@
-"""The only place that imports LangChain, and only once there is a card to write."""
+"""Models, their budget, and the agent that writes notes. LangChain is imported only once there is a card to write."""
 
 from seekcat.agent.composing import compose_and_send
 

@@ -7,8 +7,11 @@ from typing import NamedTuple
 from seekcat.domain.messages import Fit
 from seekcat.domain.text import clip, one_line
 
-MAX_LENGTH, MAX_QUOTE = 300, 120
+MAX_LENGTH = 300
+MAX_QUOTE = 120
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Each Chinese or Japanese character is one.
+_LINE_BREAK_TAG = re.compile(r"(?i)<(br|/p)\s*/?>")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|[*`]+|~~|(?<!\w)_+|_+(?!\w)|(?m:^\s*[#>]+)")
 # Chat and mail programs turn bare domains, @names, /commands and telephone numbers into links.
@@ -25,19 +28,30 @@ class Note(NamedTuple):
 
 
 def checked(text: str, quote: str, fit: Fit, source: str) -> Note | None:
-    """None if the note quotes words that the shelter did not write, beside its text or inside it."""
-    inline = [words for words in _QUOTED.findall(text) if len(words.split()) > 2]
-    if any(f" {_words(words)} " not in f" {_words(source)} " for words in (quote, *inline) if _words(words)):
-        return None
-    return Note(text, clip(clean(quote).strip('"“”'), MAX_QUOTE) or None, fit)
+    """Return the note, or None if it quotes words that are not in the shelter's text, `source`."""
+    quotes = [quote]
+    for phrase in _QUOTED.findall(text):
+        if len(phrase.split()) > 2:
+            quotes.append(phrase)
+    for phrase in quotes:
+        if not _is_quoted_from(phrase, source):
+            return None
+    shown_quote = clip(clean(quote).strip('"“”'), MAX_QUOTE)
+    return Note(text, shown_quote or None, fit)
 
 
-def _words(text: str) -> str:
-    """Without case or punctuation. Each Chinese or Japanese character counts as a word."""
-    return " ".join(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold()))
+def _is_quoted_from(phrase: str, source: str) -> bool:
+    """Compare whole words, without case or punctuation."""
+    phrase_words = " ".join(_WORD.findall(phrase.casefold()))
+    source_words = " ".join(_WORD.findall(source.casefold()))
+    return not phrase_words or f" {phrase_words} " in f" {source_words} "
 
 
 def clean(note: str) -> str:
-    text = _MARKDOWN_LINK.sub(r"\1", html.unescape(note[: MAX_LENGTH * 4]))
-    text = one_line(_MARKUP.sub("", re.sub(r"(?i)<(br|/p)\s*/?>", " ", text)))
-    return clip(one_line(_LINK.sub("", text)), MAX_LENGTH)
+    """Strip a note of markup and of anything that could become a link, and shorten it."""
+    text = html.unescape(note[: MAX_LENGTH * 4])
+    text = _MARKDOWN_LINK.sub(r"\1", text)
+    text = _LINE_BREAK_TAG.sub(" ", text)
+    text = one_line(_MARKUP.sub("", text))
+    text = one_line(_LINK.sub("", text))
+    return clip(text, MAX_LENGTH)

@@ -14,20 +14,18 @@ from seekcat.domain.text import clip
 from seekcat.errors import SettingsError
 
 # Whether a cat suits a home is often told last, so wishes get more of the text.
-SHORT_DESCRIPTION, LONG_DESCRIPTION = 500, 2_000
+SHORT_DESCRIPTION = 500
+LONG_DESCRIPTION = 2_000
 _FACTS = ("name", "sex", "breed", "age", "birthday", "color", "fee", "reserved")
 _TAGS = ("good_with_cats", "good_with_dogs", "good_with_children")
 
 
 def messages_for(batch: NoteBatch, path: Path) -> list[BaseMessage]:
-    cats = "\n".join(
-        describe(cat.animal, LONG_DESCRIPTION if batch.wishes else SHORT_DESCRIPTION) for cat in batch.cats.values()
-    )
+    """Fill in the prompt file for one batch."""
+    length = LONG_DESCRIPTION if batch.wishes else SHORT_DESCRIPTION
+    cats = "\n".join(describe(cat.animal, length) for cat in batch.cats.values())
     try:
-        turns = [turn for item in yaml.safe_load(path.read_bytes()) for turn in item.items()]
-        template = ChatPromptTemplate(turns)
-        if "cats" not in template.input_variables:
-            raise ValueError("it never uses {cats}")
+        template = _read_template(path)
         return template.format_messages(cats=cats, language=batch.language, wishes=batch.wishes or "none given")
     except (OSError, yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise SettingsError(
@@ -36,8 +34,26 @@ def messages_for(batch: NoteBatch, path: Path) -> list[BaseMessage]:
         ) from None
 
 
+def _read_template(path: Path) -> ChatPromptTemplate:
+    messages = []
+    for text_by_role in yaml.safe_load(path.read_bytes()):
+        messages.extend(text_by_role.items())
+    template = ChatPromptTemplate(messages)
+    if "cats" not in template.input_variables:
+        raise ValueError("it never uses {cats}")
+    return template
+
+
 def describe(animal: Animal, length: int, **more: object) -> str:
-    stated = {name: value for name in _FACTS + _TAGS if (value := getattr(animal, name)) is not None}
-    facts = {name: clip(value, 100) if isinstance(value, str) else value for name, value in stated.items()}
-    about = {"description": clip(redact(animal.description), length)} if animal.description and length else {}
-    return json.dumps({"cat_id": animal.id} | facts | about | more, ensure_ascii=False)
+    """Write an animal's stated facts as one line of JSON, with at most `length` characters of its description."""
+    facts: dict[str, object] = {"cat_id": animal.id}
+    for name in _FACTS + _TAGS:
+        value = getattr(animal, name)
+        if isinstance(value, str):
+            facts[name] = clip(value, 100)
+        elif value is not None:
+            facts[name] = value
+    if animal.description and length:
+        facts["description"] = clip(redact(animal.description), length)
+    facts.update(more)
+    return json.dumps(facts, ensure_ascii=False)

@@ -10,17 +10,18 @@ from seekcat.watch import Run, Watch
 
 
 def try_model(watch: Watch, model: Model, choice: ModelChoice) -> str:
-    """Returns the note that the model wrote."""
+    """Have one model write a note, with no fallback to hide its failure, and return the note."""
     from seekcat.agent.writer import Writer
 
-    alone = model.model_copy(
-        update={name: getattr(choice, name) for name in ModelChoice.model_fields} | {"fallbacks": []}
-    )
+    changes = {name: getattr(choice, name) for name in ModelChoice.model_fields}
+    changes["fallbacks"] = []
+    meter = Meter(watch, Run("doctor"), model.model_copy(update=changes))
     cat = Cat(Animal("trial", "1", "Pebble", age="2 years", description="Purrs at once, and likes boxes."))
     notes: list[Note | None] = []
-    Writer(Meter(watch, Run("doctor"), alone), lambda _, note: notes.append(note)).write(
-        NoteBatch("en", "", {"1": cat})
-    )
+    writer = Writer(meter, send=lambda _, note: notes.append(note))
+    writer.write(NoteBatch("en", "", {"1": cat}))
     if not notes:
         raise ModelError(f"{choice.name} answers, but did not call its tool. Choose a model that supports tools.")
-    return notes[0].text if notes[0] else "a note with a false quote"
+    if notes[0] is None:
+        return "a note with a false quote"
+    return notes[0].text

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from seekcat.bot import commands, handover
 from seekcat.bot.assistant import Assistant
-from seekcat.bot.assistant.listener import Listener
+from seekcat.bot.assistant.grounding import Listener
 from seekcat.bot.context import ChatContext, Json, Reply, chat_of, message_in, text_to
 from seekcat.domain.clock import DAY
 from seekcat.domain.messages import reference

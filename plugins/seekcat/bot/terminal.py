@@ -3,7 +3,7 @@
 import sys
 
 from seekcat.bot.assistant import Assistant
-from seekcat.bot.assistant.listener import Listener
+from seekcat.bot.assistant.grounding import Listener
 from seekcat.locales import translator
 from seekcat.logs import printable
 from seekcat.store import conversations
@@ -13,6 +13,7 @@ PERSON = "terminal"
 
 
 def ask(watch: Watch, question: str, *, trace: bool, fresh: bool) -> None:
+    """Print the answer as it forms. `trace` shows the agent's steps, and `fresh` starts a new conversation."""
     if fresh:
         with watch.store.writing() as db:
             conversations.forget(db, PERSON)
@@ -23,17 +24,25 @@ def ask(watch: Watch, question: str, *, trace: bool, fresh: bool) -> None:
         print(printable(text), end="", flush=True)
 
     def show_step(step: str) -> None:
-        if trace:
-            print("\n" * bool(streamed) + printable(step), file=sys.stderr, flush=True)
+        if not trace:
+            return
+        if streamed:
+            print(file=sys.stderr)  # Streamed text leaves its line open.
+        print(printable(step), file=sys.stderr, flush=True)
 
     answer = Assistant(watch).answer(PERSON, translator("en"), question, None, Listener(show, show_step))
-    said = next(
-        (tail for start in range(len(streamed)) if answer.text.startswith(tail := "".join(streamed[start:]).strip())),
-        "",
-    )
-    show(answer.text[len(said) :].lstrip(" ") + "\n")
+    show(_not_yet_shown(answer.text, streamed) + "\n")
     if answer.handed_over:
         show("(In the terminal you are the operator, so nobody else was asked.)\n")
     if answer.checkpoint:
         with watch.store.writing() as db:
             conversations.save(db, PERSON, answer.checkpoint)
+
+
+def _not_yet_shown(answer: str, streamed: list[str]) -> str:
+    """Return the rest of the answer. The stream may begin with remarks that the model made between its lookups."""
+    for start in range(len(streamed)):
+        shown = "".join(streamed[start:]).strip()
+        if answer.startswith(shown):
+            return answer.removeprefix(shown).lstrip(" ")
+    return answer.lstrip(" ")

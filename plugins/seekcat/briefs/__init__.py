@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 
 DAG_ID = "seekcat_brief"
-_EXTRA = ("font_source_sans_pro", "markdown_it", "playwright", "pylopdf_fonts_zh_cn", "trafilatura")
+_EXTRA_MODULES = ("font_source_sans_pro", "markdown_it", "playwright", "pylopdf_fonts_zh_cn", "trafilatura")
 
 
 def is_installed() -> bool:
-    return all(map(find_spec, _EXTRA))
+    return all(find_spec(name) for name in _EXTRA_MODULES)

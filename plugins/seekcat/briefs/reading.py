@@ -24,7 +24,7 @@ _SHORT_TEXT = 250
 _PLACEHOLDER = re.compile(r"(?i)\bloading\b|enable javascript|requires javascript|just a moment")
 _PLACEHOLDER_LENGTH = 120
 _TIME_OF_DAY = re.compile(r"(?i)\d:\d\d|\d ?(?:[ap]\.?m\b|uhr\b|h\b)")
-_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|#&~]")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|#&~]")
 _HEADLESS_TABLE = re.compile(r"(?:\A|(?<=\n\n))\|.*\| *\n(?!\|-)")
 
 
@@ -33,7 +33,7 @@ class PageText:
     url: str
     title: str
     text: str
-    """Markdown, in which the page's own signs are escaped."""
+    """Markdown, in which the page's own asterisks, brackets and the like are escaped."""
     footer: str
     """Kept only if it gives a time of day: many sites state their hours nowhere else."""
     links: dict[str, str]
@@ -45,67 +45,93 @@ def read(client: Client, url: str) -> PageText:
 
 
 def extract(page: Page) -> PageText:
-    kind = page.content_type.partition(";")[0].strip().lower()
-    if kind == "text/plain":
-        reading = PageText(page.url, redact(page.url), _literal(redact(markup.text_of(page))), "", {})
-    elif "html" in kind:
-        reading = _from_html(page)
+    """Take the text out of a page. Raise ParseError if there is none worth summarising, or too much."""
+    media_type = page.content_type.partition(";")[0].strip().lower()
+    if media_type == "text/plain":
+        text = _escape_markdown(redact(markup.text_of(page)))
+        page_text = PageText(page.url, title=redact(page.url), text=text, footer="", links={})
+    elif "html" in media_type:
+        page_text = _from_html(page)
     else:
-        raise ParseError(f"it is not a web page but {kind or 'a file of no stated type'}. Give a page's address")
-    text = reading.text.strip()
-    if not text or (len(text) < _PLACEHOLDER_LENGTH and _PLACEHOLDER.search(text)):
-        shown = f'only "{one_line(text)}"' if text else "no text"
-        raise ParseError(f"the page shows {shown}. Check the address in a browser")
+        raise ParseError(f"it is not a web page but {media_type or 'a file of no stated type'}. Give a page's address")
+    _require_content(page_text.text.strip())
+    return page_text
+
+
+def _require_content(text: str) -> None:
+    if not text:
+        raise ParseError("the page shows no text. Check the address in a browser")
+    if len(text) < _PLACEHOLDER_LENGTH and _PLACEHOLDER.search(text):
+        raise ParseError(f'the page shows only "{one_line(text)}". Check the address in a browser')
     if len(text.encode()) > MAX_TEXT_BYTES:
         raise ParseError(f"the page has over {MAX_TEXT_BYTES // 1_000} kB of text. Give a shorter page")
-    return reading
-
-
-def site_of(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
 def _from_html(page: Page) -> PageText:
     root = markup.tree(page)
     etree.strip_elements(root, "script", "style", "svg", with_tail=False)
-    text = _main_text(page, at_least=1)
-    # A short text may be a miss. But a second search flattens tables, so it must find much more.
-    if len(text) < _SHORT_TEXT and len(more := _main_text(page, at_least=_SHORT_TEXT)) > 2 * len(text):
-        text = more
-    heading = one_line(root.findtext(".//title") or "") or _words(root.find(".//h1"))
-    footer = " ".join(filter(_TIME_OF_DAY.search, map(_words, root.iterfind("body//footer"))))
+    title = one_line(root.findtext(".//title") or "") or markup.words(root.find(".//h1")) or page.url
     return PageText(
-        page.url, clip(redact(heading or page.url), 150), text, _literal(redact(footer)), _links(page, root)
+        page.url,
+        title=clip(redact(title), 150),
+        text=_main_text(page),
+        footer=_escape_markdown(redact(_footer_with_hours(root))),
+        links=_links_within_site(page, root),
     )
 
 
-def _main_text(page: Page, at_least: int) -> str:
+def _main_text(page: Page) -> str:
+    text = _search_for_text(page, min_length=1)
+    if len(text) >= _SHORT_TEXT:
+        return text
+    # A short text may be a miss. But a second search flattens tables, so it must find much more.
+    second_text = _search_for_text(page, min_length=_SHORT_TEXT)
+    if len(second_text) > 2 * len(text):
+        return second_text
+    return text
+
+
+def _search_for_text(page: Page, min_length: int) -> str:
     options = Extractor(url=redact(page.url), output_format="markdown", links=True, comments=False, recall=True)
-    options.min_extracted_size = at_least
+    options.min_extracted_size = min_length
     text = trafilatura.extract(redact(page.body.decode()), options=options, prune_xpath="//nav")
-    return _HEADLESS_TABLE.sub(_with_empty_head, text or "")
+    return _HEADLESS_TABLE.sub(_add_empty_head, text or "")
 
 
-def _links(page: Page, root: etree._Element) -> dict[str, str]:
-    links: dict[str, str] = {}
+def _footer_with_hours(root: etree._Element) -> str:
+    texts = []
+    for footer in root.iterfind("body//footer"):
+        text = markup.words(footer)
+        if _TIME_OF_DAY.search(text):
+            texts.append(text)
+    return " ".join(texts)
+
+
+def _links_within_site(page: Page, root: etree._Element) -> dict[str, str]:
+    """Return the links to the site's other pages, each with its first label that is not empty."""
+    page_url = urldefrag(page.url).url
+    labels: dict[str, str] = {}
     for anchor in root.iter("a"):
         url = urldefrag(markup.absolute(page.url, anchor.get("href")) or "").url
-        kind = mimetypes.guess_type(urlsplit(url).path)[0] or "html"
-        is_page = "html" in kind or "php" in kind
-        if is_page and site_of(url) == site_of(page.url) and url != urldefrag(page.url).url:
-            links[url] = links.get(url) or clip(_words(anchor), 60)
-    return links
+        if url == page_url or markup.host(url) != markup.host(page_url) or not _looks_like_page(url):
+            continue
+        if not labels.get(url):
+            labels[url] = clip(markup.words(anchor), 60)
+    return labels
 
 
-def _words(element: etree._Element | None) -> str:
-    return "" if element is None else one_line(" ".join(element.itertext()))
+def _looks_like_page(url: str) -> bool:
+    media_type, _encoding = mimetypes.guess_type(urlsplit(url).path)
+    return media_type is None or "html" in media_type or "php" in media_type
 
 
-def _literal(text: str) -> str:
-    return _MARKDOWN_SIGN.sub(r"\\\g<0>", text)
+def _escape_markdown(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text)
 
 
-def _with_empty_head(first_row: re.Match[str]) -> str:
-    """Markdown knows no table without a head."""
+def _add_empty_head(first_row: re.Match[str]) -> str:
+    """Put an empty head above a table's first row, because Markdown knows no table without one."""
     columns = len(re.findall(r"(?<!\\)\|", first_row[0])) - 1
-    return f"{'| ' * columns}|\n{'|---' * columns}|\n{first_row[0]}"
+    head = "| " * columns + "|"
+    rule = "|---" * columns + "|"
+    return f"{head}\n{rule}\n{first_row[0]}"

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from seekcat.briefs.order import Order
+from seekcat.briefs.request import BriefRequest
 from seekcat.domain.text import count
 from seekcat.errors import SettingsError
 from seekcat.logs import log
@@ -20,32 +20,36 @@ from seekcat.store import Store
 from seekcat.watch import Run, Watch
 
 
-def write_brief(order: Order, output: Path, model: str | None, base_url: str | None) -> bool:
-    """Returns whether nothing failed."""
-    if (
-        output.is_dir()
-        or not output.parent.is_dir()
-        or not os.access(output if output.exists() else output.parent, os.W_OK)
-    ):
+def write_brief(request: BriefRequest, output: Path, model: str | None, base_url: str | None) -> bool:
+    """Write the PDF to `output`, and return whether nothing failed."""
+    if not _is_writable(output):
         raise SettingsError(f"{output} cannot be written. Give -o a file in a folder that you may write to.")
-    with _watch(Project.at(Path.cwd()), model, base_url) as watch:
+    with _open_watch(Project.at(Path.cwd()), model, base_url) as watch:
         find_chromium()
-        from seekcat.briefs.making import Maker  # Takes seconds, so mistakes are reported first.
+        from seekcat.briefs.builder import BriefBuilder  # Takes seconds, so mistakes are reported first.
 
-        maker = Maker(watch, Run(f"brief__{datetime.now(UTC).isoformat()}"), order)
-        brief = maker.make()
+        builder = BriefBuilder(watch, Run(f"brief__{datetime.now(UTC).isoformat()}"), request)
+        brief = builder.build()
     try:
         output.write_bytes(brief.pdf)
     except OSError as error:
         raise SettingsError(f"{output} cannot be written: {error.strerror}.") from None
     for failure in brief.failures:
         log.error("%s", failure)
-    log.info("Wrote %s, from %s. %s", output, count(brief.pages_read, "page"), maker.cost())
+    log.info("Wrote %s, from %s. %s", output, count(brief.pages_read, "page"), builder.cost())
     return not brief.failures
 
 
+def _is_writable(path: Path) -> bool:
+    if path.is_dir() or not path.parent.is_dir():
+        return False
+    if path.exists():
+        return os.access(path, os.W_OK)
+    return os.access(path.parent, os.W_OK)
+
+
 @contextmanager
-def _watch(project: Project, model: str | None, base_url: str | None) -> Iterator[Watch]:
+def _open_watch(project: Project, model: str | None, base_url: str | None) -> Iterator[Watch]:
     credentials = Credentials.from_environment(project)
     with ExitStack() as stack:
         if project.settings_file.exists() or os.environ.get("SEEKCAT_CONFIG"):
@@ -54,7 +58,9 @@ def _watch(project: Project, model: str | None, base_url: str | None) -> Iterato
             settings = Settings.model_construct(shelters=[])
             folder = stack.enter_context(TemporaryDirectory())
             credentials = replace(credentials, database_url=f"sqlite:///{folder}/seekcat.db")
-        if model:
-            chosen = None if model == "none" else validate(Model, {"name": model, "base_url": base_url}, "--model")
+        if model == "none":
+            settings = settings.model_copy(update={"model": None})
+        elif model:
+            chosen = validate(Model, {"name": model, "base_url": base_url}, "--model")
             settings = settings.model_copy(update={"model": chosen})
         yield Watch(project, settings, credentials, stack.enter_context(closing(Store(credentials.database_url))))

@@ -25,9 +25,12 @@ def brief(
         raise SettingsError("Briefs are an extra. Install it with: pip install 'seekcat[brief]'")
     if base_url and not model:
         raise SettingsError("--base-url goes with --model. Add that, or set model.base_url in the settings.")
-    from seekcat.briefs.order import Order
+    from seekcat.briefs.request import BriefRequest
     from seekcat.briefs.standalone import write_brief
     from seekcat.settings import validate
 
     given = {"urls": urls, "focus": focus, "language": language, "follow": follow, "quick": quick}
-    raise typer.Exit(not write_brief(validate(Order, given, ""), output, model, base_url))
+    request = validate(BriefRequest, given, "")
+    succeeded = write_brief(request, output, model, base_url)
+    if not succeeded:
+        raise typer.Exit(1)

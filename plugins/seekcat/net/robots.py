@@ -14,10 +14,10 @@ class RobotsPolicy:
         self._rules: dict[str, Protego | FetchError] = {}
 
     def page(self, url: str) -> Page:
-        self.ask_leave(url)
+        self.require_allowed(url)
         return self._client.page(url)
 
-    def ask_leave(self, url: str) -> None:
+    def require_allowed(self, url: str) -> None:
         address = urljoin(url, "/robots.txt")
         if address not in self._rules:
             self._rules[address] = self._read_rules(address)

@@ -7,7 +7,7 @@ from airflow.sdk import BaseOperatorLink, Context, Param, get_current_context
 from airflow.sdk.definitions.param import ParamsDict
 from airflow.sdk.exceptions import AirflowFailException
 
-from seekcat.briefs.order import MAX_ADDRESSES, Order
+from seekcat.briefs.request import MAX_ADDRESSES, BriefRequest
 from seekcat.domain.redaction import redact
 from seekcat.errors import SettingsError
 from seekcat.operators.base import SeekcatOperator
@@ -16,7 +16,7 @@ from seekcat.settings import validate
 from seekcat.watch import Outcome, Run, Watch
 
 if TYPE_CHECKING:
-    from seekcat.briefs.stages import Stages
+    from seekcat.briefs.stages import BriefStages
 
 
 def brief_params() -> ParamsDict:
@@ -33,11 +33,15 @@ def brief_params() -> ParamsDict:
 
 
 def positions() -> list[int]:
-    """Checks the form. Tasks are mapped over positions, because an address may hold a key and XCom may not."""
+    """Check the form, and number its addresses.
+
+    Tasks are mapped over these numbers, because an address may hold a key and XCom may not.
+    """
     try:
-        return list(range(len(_order(get_current_context()["params"]).urls)))
+        request = _read_form(get_current_context()["params"])
     except SettingsError as error:
         raise AirflowFailException(str(error)) from None
+    return list(range(len(request.urls)))
 
 
 class SummariseOperator(SeekcatOperator):
@@ -54,7 +58,7 @@ class SummariseOperator(SeekcatOperator):
         self.position = position
 
     def step(self, watch: Watch, run: Run, context: Context) -> Outcome:
-        url = _order(context["params"]).urls[self.position]
+        url = _read_form(context["params"]).urls[self.position]
         context["address"] = redact(url)  # type: ignore[typeddict-unknown-key]
         return _stages(watch, run, context).summarise(url)
 
@@ -63,7 +67,9 @@ class DownloadLink(BaseOperatorLink):
     name = "Download the PDF"
 
     def get_link(self, operator: Any, *, ti_key: Any) -> str:
-        return f"{pages_address()}/briefs/{operator.brief_id}.pdf" if operator.brief_id else ""
+        if not operator.brief_id:
+            return ""
+        return f"{pages_address()}/briefs/{operator.brief_id}.pdf"
 
 
 class PublishOperator(SeekcatOperator):
@@ -80,12 +86,13 @@ class PublishOperator(SeekcatOperator):
         return outcome
 
 
-def _order(params: Mapping[str, Any]) -> Order:
-    given = {name: params.get(name) for name in Order.model_fields}
-    return validate(Order, given | {"urls": [url for url in params["urls"] if url.strip()]}, "The form")
+def _read_form(params: Mapping[str, Any]) -> BriefRequest:
+    given = {name: params.get(name) for name in BriefRequest.model_fields}
+    given["urls"] = [url for url in params["urls"] if url.strip()]
+    return validate(BriefRequest, given, "The form")
 
 
-def _stages(watch: Watch, run: Run, context: Context) -> "Stages":
-    from seekcat.briefs.stages import Stages  # Too slow to import while the DAG is parsed.
+def _stages(watch: Watch, run: Run, context: Context) -> "BriefStages":
+    from seekcat.briefs.stages import BriefStages  # Too slow to import while the DAG is parsed.
 
-    return Stages(watch, run, _order(context["params"]))
+    return BriefStages(watch, run, _read_form(context["params"]))

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from seekcat.agent.meter import Meter
-from seekcat.bot.assistant.grounding import Evidence
-from seekcat.bot.assistant.listener import Listener
+from seekcat.bot.assistant.grounding import Evidence, Listener
 from seekcat.bot.knowledge.embeddings import embedder_for
 from seekcat.bot.knowledge.library import Library
 from seekcat.domain.text import clip

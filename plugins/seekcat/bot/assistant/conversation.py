@@ -1,19 +1,17 @@
 """The assistant: a LangGraph agent that holds one person's conversation."""
 
-import json
-import re
 from typing import Any, NamedTuple
 
-from langchain.agents import create_agent
-from langchain.agents.middleware import AgentState, ModelCallLimitMiddleware, ToolCallLimitMiddleware, before_agent
+from langchain.agents.middleware import AgentState, ToolCallLimitMiddleware, before_agent
 from langchain.agents.middleware.model_call_limit import ModelCallLimitExceededError
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, RemoveMessage, ToolMessage
+from langgraph.types import StreamMode
 
-from seekcat.agent.guard import Guard
+from seekcat.agent.factory import Agent, build_agent, format_tool_call, new_messages
+from seekcat.agent.guard import ModelGuard
 from seekcat.agent.meter import Meter
-from seekcat.bot.assistant.grounding import Evidence
-from seekcat.bot.assistant.listener import Listener
-from seekcat.bot.assistant.memory import Memory
+from seekcat.bot.assistant.grounding import Evidence, Listener, SentenceStream
+from seekcat.bot.assistant.memory import ConversationMemory
 from seekcat.bot.assistant.tools import chat_tools, describe_sighting
 from seekcat.bot.knowledge.library import Library
 from seekcat.domain.text import clip
@@ -21,79 +19,95 @@ from seekcat.errors import ModelError
 from seekcat.store.catalog import Sighting
 from seekcat.store.conversations import Serialised
 
-MOST_MODEL_CALLS, MOST_TOOL_CALLS, TURNS_KEPT = 4, 8, 6
-_WHOLE_SENTENCES = re.compile(r"(?s).*(?:[.!?]\s|[。\uff01\uff1f\n])")
-_CARD = "\n\nThis is about the cat on this card:\n"
+MAX_MODEL_CALLS = 4
+MAX_TOOL_CALLS = 8
+TURNS_KEPT = 6
+_CARD_INTRODUCTION = "\n\nThis is about the cat on this card:\n"
 
 
-class Turn(NamedTuple):
+class TurnResult(NamedTuple):
     text: str
     evidence: Evidence
     checkpoint: Serialised | None
 
 
-@before_agent
-def _forget_old_turns(state: AgentState[Any], _: Any) -> dict[str, Any] | None:
-    starts = [number for number, message in enumerate(state["messages"]) if isinstance(message, HumanMessage)]
-    old = state["messages"][: starts[-TURNS_KEPT]] if len(starts) > TURNS_KEPT else []
-    return {"messages": [RemoveMessage(str(message.id)) for message in old]} if old else None
-
-
 def converse(
     meter: Meter, library: Library, person: str, question: str, about: Sighting | None, listener: Listener
-) -> Turn:
-    watch, guard = meter.watch, Guard(meter)
-    evidence, memory = Evidence(used_listing=bool(about)), Memory(watch.store, person)
-    limits: list[Any] = [
-        ModelCallLimitMiddleware(run_limit=MOST_MODEL_CALLS, exit_behavior="error"),
-        ToolCallLimitMiddleware(run_limit=MOST_TOOL_CALLS),
-    ]
-    agent = create_agent(
-        guard.model,
+) -> TurnResult:
+    """Answer a person's next question. `about` is the cat whose card they replied to."""
+    watch = meter.watch
+    evidence = Evidence(used_listing=bool(about))
+    memory = ConversationMemory(watch.store, person)
+    agent = build_agent(
+        ModelGuard(meter),
         chat_tools(watch, library, evidence),
+        max_model_calls=MAX_MODEL_CALLS,
+        middleware=[_forget_old_turns, ToolCallLimitMiddleware(run_limit=MAX_TOOL_CALLS)],
         system_prompt=watch.project.template("assistant.txt").read_text(encoding="utf-8-sig"),
-        middleware=[_forget_old_turns, *limits, guard],
         checkpointer=memory,
     )
-    start: Any = {"messages": [HumanMessage(question + (_CARD + describe_sighting(watch, about) if about else ""))]}
-    modes: Any = ["values", "updates", "messages"] if listener.on_text else ["values", "updates"]
-    answer = unsaid = ""
-    event: Any
+    if about:
+        question += _CARD_INTRODUCTION + describe_sighting(watch, about)
     try:
-        for mode, event in agent.stream(
-            start, {"configurable": {"thread_id": person}}, stream_mode=modes, durability="exit"
-        ):
-            if mode == "values":
-                evidence.texts = [text for message in event["messages"] if (text := _looked_up(message))]
-                answer = event["messages"][-1].text
-            elif mode == "updates":
-                _report_steps(event, listener)
-            elif isinstance(event[0], AIMessage):
-                unsaid = _say_checked(unsaid + event[0].text, evidence, listener)
+        answer = _run_turn(agent, person, question, evidence, listener)
     except ModelCallLimitExceededError:
-        raise ModelError(f"It found no answer in {MOST_MODEL_CALLS} steps.") from None
-    return Turn(answer.strip(), evidence, memory.latest)
+        raise ModelError(f"It found no answer in {MAX_MODEL_CALLS} steps.") from None
+    return TurnResult(answer.strip(), evidence, memory.latest)
 
 
-def _looked_up(message: BaseMessage) -> str:
-    return message.text if isinstance(message, ToolMessage) else message.text.partition(_CARD)[2]
+@before_agent
+def _forget_old_turns(state: AgentState[Any], runtime: Any) -> dict[str, Any] | None:
+    messages = state["messages"]
+    turn_starts = [position for position, message in enumerate(messages) if isinstance(message, HumanMessage)]
+    if len(turn_starts) <= TURNS_KEPT:
+        return None
+    first_kept = turn_starts[-TURNS_KEPT]
+    return {"messages": [RemoveMessage(str(message.id)) for message in messages[:first_kept]]}
 
 
-def _say_checked(unsaid: str, evidence: Evidence, listener: Listener) -> str:
-    """Streams whole sentences, because a made-up fee cannot be taken back. Returns the rest."""
-    whole = _WHOLE_SENTENCES.match(unsaid)
-    if not (whole and listener.on_text and evidence.supports(whole[0])):
-        return unsaid
-    listener.on_text(whole[0])
-    return unsaid[whole.end() :]
+def _run_turn(agent: Agent, person: str, question: str, evidence: Evidence, listener: Listener) -> str:
+    """Run the agent to its answer, keeping the evidence and the listener up to date."""
+    modes: list[StreamMode] = ["values", "updates"]
+    if listener.on_text:
+        modes.append("messages")
+    events = agent.stream(
+        {"messages": [HumanMessage(question)]},
+        {"configurable": {"thread_id": person}},
+        stream_mode=modes,
+        durability="exit",
+    )
+    sentences = SentenceStream(evidence, listener)
+    answer = ""
+    event: Any
+    for mode, event in events:
+        if mode == "values":
+            evidence.texts = _lookups(event["messages"])
+            answer = event["messages"][-1].text
+        elif mode == "updates":
+            _report_steps(new_messages(event), listener)
+        else:
+            chunk, _metadata = event
+            if isinstance(chunk, AIMessage):
+                sentences.add(chunk.text)
+    return answer
 
 
-def _report_steps(updates: dict[str, Any], listener: Listener) -> None:
-    for message in (message for update in updates.values() for message in (update or {}).get("messages", [])):
-        steps = [f"← {clip(message.text, 600)}"] if isinstance(message, ToolMessage) else []
-        steps += [
-            f"→ {call['name']}({json.dumps(call['args'], ensure_ascii=False)})"
-            for call in getattr(message, "tool_calls", [])
-        ]
-        for step in steps:
-            listener.on_step(step)
+def _lookups(messages: list[BaseMessage]) -> list[str]:
+    """Collect the texts that came from the shelter: tools' results, and the cards that questions were about."""
+    texts = []
+    for message in messages:
+        text: str = message.text
+        if not isinstance(message, ToolMessage):
+            text = text.partition(_CARD_INTRODUCTION)[2]
+        if text:
+            texts.append(text)
+    return texts
+
+
+def _report_steps(messages: list[BaseMessage], listener: Listener) -> None:
+    for message in messages:
+        if isinstance(message, ToolMessage):
+            listener.on_step(f"← {clip(message.text, 600)}")
+        elif isinstance(message, AIMessage):
+            for call in message.tool_calls:
+                listener.on_step(f"→ {format_tool_call(call)}")

@@ -16,8 +16,8 @@ from seekcat.store import Store, conversations
 from seekcat.store.conversations import Serialised
 
 
-class Memory(BaseCheckpointSaver[int]):
-    """One person's latest checkpoint.
+class ConversationMemory(BaseCheckpointSaver[int]):
+    """Holds one person's latest checkpoint.
 
     The caller saves `latest` in the transaction that records the answer, so a crash cannot leave
     the conversation one turn ahead of the chat.
@@ -32,7 +32,7 @@ class Memory(BaseCheckpointSaver[int]):
         if self.latest is None:
             return None
         checkpoint, metadata = self.serde.loads_typed(self.latest)
-        return CheckpointTuple(_pointing_at(checkpoint, config), checkpoint, metadata, pending_writes=[])
+        return CheckpointTuple(_config_for(checkpoint, config), checkpoint, metadata, pending_writes=[])
 
     def put(
         self,
@@ -42,14 +42,14 @@ class Memory(BaseCheckpointSaver[int]):
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
         self.latest = self.serde.dumps_typed([checkpoint, metadata])
-        return _pointing_at(checkpoint, config)
+        return _config_for(checkpoint, config)
 
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        """A turn that fails is dropped whole, so there is nothing to resume."""
+        """Keep nothing: a turn that fails is dropped whole, so there is nothing to resume."""
 
 
-def _pointing_at(checkpoint: Checkpoint, config: RunnableConfig) -> RunnableConfig:
+def _config_for(checkpoint: Checkpoint, config: RunnableConfig) -> RunnableConfig:
     thread = config["configurable"]["thread_id"]
     return {"configurable": {"thread_id": thread, "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}}

@@ -3,10 +3,11 @@
 import copy
 import io
 import re
-import textwrap
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from seekcat.agent.splitting import split_text
 from seekcat.domain.text import one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -19,9 +20,13 @@ SUFFIXES = {
     ".htm": "text/html",
     ".pdf": "application/pdf",
 }
-PASSAGE_LENGTH = 700
+PASSAGE_LENGTH = 600
 MAX_PDF_PAGES = 300
-_BLOCKS = ["p", "div", "table", "ul", "ol", "section", "details", "dt"]
+_MAX_HEADING_LENGTH = 300
+_MAX_QUESTION_LENGTH = 150
+_HORIZONTAL_RULE = re.compile(r"[-=*_ ]+")
+_HEADING_TAGS = ["h1", "h2", "h3", "h4", "summary"]
+_BLOCK_TAGS = ["p", "div", "table", "ul", "ol", "section", "details", "dt"]
 
 
 class Passage(NamedTuple):
@@ -29,51 +34,89 @@ class Passage(NamedTuple):
     text: str
 
 
+@dataclass
+class _DocumentSection:
+    heading: str = ""
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def body(self) -> str:
+        return "\n".join(self.lines).strip()
+
+
 def passages(source: str, page: Page) -> Iterator[Passage]:
-    """Each passage starts with its heading, so that it makes sense alone."""
-    for heading, lines in _sections(_text(page)):
-        pieces = [piece for line in lines for piece in textwrap.wrap(line, PASSAGE_LENGTH) or [""]]
-        held: list[str] = []
-        for piece in pieces:
-            size = sum(map(len, held))
-            if size + len(piece) > PASSAGE_LENGTH or (not piece and size > PASSAGE_LENGTH / 2):
-                yield Passage(source, "\n".join(filter(None, [heading, *held])))
-                held = []
-            held.append(piece)
-        if any(held):
-            yield Passage(source, "\n".join(filter(None, [heading, *held])))
+    """Cut a document into passages. Each starts with its heading, so that it makes sense alone."""
+    for section in _sections(_plain_text(page)):
+        heading = section.heading
+        body = section.body
+        if len(heading) > _MAX_HEADING_LENGTH or not body:
+            # It is text in its own right, and no label to repeat.
+            body = f"{heading}\n{body}"
+            heading = ""
+        for part in split_text(body, PASSAGE_LENGTH):
+            if part.strip():
+                yield Passage(source, _without_blank_lines(f"{heading}\n{part}"))
 
 
-def _sections(text: str) -> Iterator[tuple[str, list[str]]]:
-    """A heading is marked as in Markdown, or is a question on a line of its own."""
-    heading, lines = "", list[str]()
-    for line in map(one_line, text.splitlines()):
-        is_rule = bool(re.fullmatch(r"[-=*_ ]+", line))
-        if is_rule or line.startswith("#") or (line.endswith(("?", "\uff1f")) and len(line) < 150):
-            if any(lines):
-                yield heading, lines
-            elif heading and not is_rule and not line.startswith("#"):
-                line = f"{heading}: {line}"
-            heading, lines = "" if is_rule and any(lines) else heading if is_rule else line.lstrip("# ")[:300], []
+def _sections(text: str) -> list[_DocumentSection]:
+    """Divide a text at its headings and horizontal rules."""
+    sections = [_DocumentSection()]
+    for raw_line in text.splitlines():
+        line = one_line(raw_line)
+        current = sections[-1]
+        if _HORIZONTAL_RULE.fullmatch(line):
+            if any(current.lines):  # Otherwise it only underlines the heading.
+                sections.append(_DocumentSection())
+        elif _is_heading(line):
+            heading = line.lstrip("# ")
+            if any(current.lines):
+                sections.append(_DocumentSection(heading))
+            elif not current.heading:
+                current.heading = heading
+            elif heading:  # Two headings in a row both describe what follows.
+                current.heading += f": {heading}"
         else:
-            lines.append(line)
-    yield heading, lines
+            current.lines.append(line)
+    return sections
 
 
-def _text(page: Page) -> str:
+def _is_heading(line: str) -> bool:
+    """Tell whether a line is marked as a heading in Markdown, or is a short question."""
+    is_question = line.endswith(("?", "\uff1f")) and len(line) < _MAX_QUESTION_LENGTH
+    return line.startswith("#") or is_question
+
+
+def _without_blank_lines(text: str) -> str:
+    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
+
+
+def _plain_text(page: Page) -> str:
     if "pdf" in page.content_type:
         return _pdf_text(page.body)
-    if "html" not in page.content_type:
-        return markup.text_of(page).removeprefix("\ufeff")
+    if "html" in page.content_type:
+        return _html_text(page)
+    return markup.text_of(page).removeprefix("\ufeff")
+
+
+def _html_text(page: Page) -> str:
+    """Flatten a page to lines, with its headings marked as in Markdown."""
     soup = copy.copy(markup.soup(page))
     for tag in soup(["script", "style", "nav", "head", "noscript"]):
         tag.decompose()
     for string in soup.find_all(string=True):
-        string.replace_with(type(string)(re.sub(r"\s+", " ", string)))
-    for tag in soup(["h1", "h2", "h3", "h4", "summary", "br", "li", "tr", "td", "th", *_BLOCKS]):
-        is_heading = tag.name.startswith(("h", "summary"))
-        tag.insert_before("\n# " if is_heading else " " if tag.name in ("td", "th") else "\n")
-        tag.insert_after("\n" if is_heading or tag.name in _BLOCKS else "")
+        # A comment must stay one, or it would be read as text.
+        string_class = type(string)
+        string.replace_with(string_class(re.sub(r"\s+", " ", string)))
+    for tag in soup(_HEADING_TAGS):
+        tag.insert_before("\n# ")
+        tag.insert_after("\n")
+    for tag in soup(_BLOCK_TAGS):
+        tag.insert_before("\n")
+        tag.insert_after("\n")
+    for tag in soup(["br", "li", "tr"]):
+        tag.insert_before("\n")
+    for tag in soup(["td", "th"]):
+        tag.insert_before(" ")
     return soup.get_text()
 
 

@@ -14,13 +14,17 @@ MODELS = Path("~/.cache/fastembed").expanduser()
 
 def embedder_for(watch: Watch) -> Embedder | None:
     choice = watch.settings.assistant.embeddings
-    if choice == "local":
-        return Local() if find_spec("fastembed") else None
-    return None if choice == "none" else Provider(watch, choice)
+    if choice == "none":
+        return None
+    if choice != "local":
+        return ProviderEmbedder(watch, choice)
+    if find_spec("fastembed"):
+        return LocalEmbedder()
+    return None
 
 
-class Local:
-    """Runs on the CPU. It is downloaded from huggingface.co at first use."""
+class LocalEmbedder:
+    """A small English model that runs on the CPU. It is downloaded from huggingface.co at first use."""
 
     name = LOCAL_MODEL
 
@@ -43,16 +47,20 @@ def _local_model() -> Any:
     return TextEmbedding(LOCAL_MODEL, cache_dir=str(MODELS), threads=1)
 
 
-class Provider:
+class ProviderEmbedder:
+    """Any embedding model that LangChain knows as provider:model."""
+
     def __init__(self, watch: Watch, name: str) -> None:
-        self.name, self._watch = name, watch
+        self.name = name
+        self._watch = watch
 
     def embed(self, texts: list[str]) -> list[list[float]]:
         from langchain.embeddings import init_embeddings
 
         options: dict[str, Any] = {}
-        if self.name.startswith("bedrock:") and (model := self._watch.settings.model) and model.region:
-            options["region_name"] = model.region
+        chat_model = self._watch.settings.model
+        if self.name.startswith("bedrock:") and chat_model and chat_model.region:
+            options["region_name"] = chat_model.region
         return init_embeddings(self.name, **options).embed_documents(texts)
 
     def understands(self, text: str) -> bool:

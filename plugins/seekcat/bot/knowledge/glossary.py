@@ -22,5 +22,9 @@ _SHELTER_WORDS = {
 
 
 def expand(question: str) -> str:
-    found = [words for pattern, words in _SHELTER_WORDS.items() if re.search(rf"(?i)\b({pattern})\b", question)]
-    return " ".join([question, *found])
+    """Append the shelter's words for whatever the question mentions."""
+    parts = [question]
+    for pattern, shelter_words in _SHELTER_WORDS.items():
+        if re.search(rf"(?i)\b({pattern})\b", question):
+            parts.append(shelter_words)
+    return " ".join(parts)

@@ -2,109 +2,147 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
 from seekcat.bot.knowledge import documents, glossary
 from seekcat.bot.knowledge.documents import Passage
-from seekcat.bot.knowledge.index import Embedder, Index, pieces
+from seekcat.bot.knowledge.index import Embedder, PassageIndex, texts_to_embed
+from seekcat.domain.clock import HOUR
 from seekcat.domain.redaction import redact
+from seekcat.domain.urls import hostname
 from seekcat.errors import SeekcatError
 from seekcat.logs import log
 from seekcat.net.client import MAX_BYTES, Client, Page
-from seekcat.store import passages
+from seekcat.store import passages as vector_store
 from seekcat.watch import Watch
 
-PAGES_EVERY = 3_600
+FETCH_PAGES_EVERY = HOUR
 MAX_PASSAGES = 3_000
+_LEFT_OUT = "%s is left out of the knowledge base: %s."
+
+
+class _FileVersion(NamedTuple):
+    path: Path
+    modified_ns: int
+    size: int
 
 
 class Library:
+    """Searches the shelter's documents, and reads them again when they change. Threads may share it."""
+
     def __init__(self, watch: Watch, embedder: Embedder | None) -> None:
-        self._watch, self._embedder = watch, embedder
+        self._watch = watch
+        self._embedder = embedder
+        self._folder = watch.project.settings_file.parent / "knowledge"
         self._lock = threading.Lock()
         self._pages: dict[str, Page] = {}
-        self._pages_at = -float("inf")
-        self._state: object = None
-        self._index: Index | None = None
+        self._pages_fetched_at = -float("inf")
+        self._index: PassageIndex | None = None
+        self._indexed_files: list[_FileVersion] = []
+        self._indexed_pages: dict[str, Page] = {}
 
     def search(self, question: str) -> list[Passage]:
-        index, question = self.refresh(), glossary.expand(question)
-        usable = index.has_vectors and self._embedder and self._embedder.understands(question)
-        vectors = self._embed([question]) if usable else None
-        return index.search(question, vectors[0] if vectors else None)
+        index = self.refresh()
+        question = glossary.expand(question)
+        vector = None
+        if index.has_vectors and self._embedder and self._embedder.understands(question):
+            vectors = _try_to_embed(self._embedder, [question])
+            if vectors:
+                vector = vectors[0]
+        return index.search(question, vector)
 
-    def refresh(self) -> Index:
-        """While one thread indexes, the others use what there is."""
+    def refresh(self) -> PassageIndex:
+        """Bring the index up to date. While one thread does that, the others use the index that there is."""
         if self._lock.acquire(blocking=self._index is None):
             try:
                 self._fetch_pages()
-                folder = self._watch.project.settings_file.parent / "knowledge"
-                files = sorted(
-                    path
-                    for path in folder.rglob("[!.]*")
-                    if path.suffix.lower() in documents.SUFFIXES and path.is_file()
-                )
-                state = ([(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files], dict(self._pages))
-                if state != self._state:
-                    found = list(self._passages(folder, files))
-                    if found[MAX_PASSAGES:]:
-                        log.warning("The knowledge base has over %d passages. The rest are left out.", MAX_PASSAGES)
-                    self._index, self._state = Index(found[:MAX_PASSAGES], self._vectors(found[:MAX_PASSAGES])), state
+                self._reindex_if_changed()
             finally:
                 self._lock.release()
         assert self._index
         return self._index
 
     def _fetch_pages(self) -> None:
-        if (now := self._watch.clock.now()) - self._pages_at < PAGES_EVERY:
+        now = self._watch.clock.now()
+        if now - self._pages_fetched_at < FETCH_PAGES_EVERY:
             return
-        self._pages_at = now
+        self._pages_fetched_at = now
         for url in self._watch.settings.assistant.pages:
             try:
-                with Client(urlsplit(url).hostname or "", timeout=10) as client:
+                with Client(hostname(url), timeout=10) as client:
                     self._pages[url] = client.page(url)
             except SeekcatError as error:
                 log.warning("The knowledge page %s cannot be read: %s.", url, error)
 
-    def _passages(self, folder: Path, files: list[Path]) -> Iterator[Passage]:
-        origins: list[Path | str] = [*files, *self._pages]
-        for origin in origins:
-            try:
-                if isinstance(origin, Path):
-                    yield from documents.passages(str(origin.relative_to(folder)), _as_page(origin))
-                else:
-                    yield from documents.passages(redact(origin), self._pages[origin])
-            except (SeekcatError, OSError) as error:
-                log.warning("%s is left out of the knowledge base: %s.", origin, error)
+    def _reindex_if_changed(self) -> None:
+        files = _list_files(self._folder)
+        if self._index and files == self._indexed_files and self._pages == self._indexed_pages:
+            return
+        passages = self._read_passages(files)
+        if len(passages) > MAX_PASSAGES:
+            log.warning("The knowledge base has over %d passages. The rest are left out.", MAX_PASSAGES)
+            passages = passages[:MAX_PASSAGES]
+        self._index = PassageIndex(passages, self._vectors_for(passages))
+        self._indexed_files = files
+        self._indexed_pages = dict(self._pages)
 
-    def _vectors(self, found: list[Passage]) -> dict[str, list[float]] | None:
-        """Only new texts are embedded."""
-        if not (self._embedder and found):
+    def _read_passages(self, files: list[_FileVersion]) -> list[Passage]:
+        passages: list[Passage] = []
+        for file in files:
+            source = str(file.path.relative_to(self._folder))
+            try:
+                passages.extend(documents.passages(source, _read_file(file)))
+            except (SeekcatError, OSError) as error:
+                log.warning(_LEFT_OUT, file.path, error)
+        for url, page in self._pages.items():
+            try:
+                passages.extend(documents.passages(redact(url), page))
+            except SeekcatError as error:
+                log.warning(_LEFT_OUT, url, error)
+        return passages
+
+    def _vectors_for(self, passages: list[Passage]) -> dict[str, list[float]] | None:
+        """Return the passages' vectors by text. Only texts that the store does not know are embedded."""
+        if not self._embedder or not passages:
             return None
-        texts = (piece for passage in found for piece in pieces(passage))
-        digests = {text: hashlib.sha256(f"{self._embedder.name} {text}".encode()).hexdigest() for text in texts}
+        digests = {}
+        for passage in passages:
+            for text in texts_to_embed(passage):
+                digests[text] = hashlib.sha256(f"{self._embedder.name} {text}".encode()).hexdigest()
         with self._watch.store.reading() as db:
-            known = passages.known_vectors(db)
-        if new := [text for text, digest in digests.items() if digest not in known]:
-            if not (fresh := self._embed(new)):
+            known = vector_store.known_vectors(db)
+        new_texts = [text for text, digest in digests.items() if digest not in known]
+        if new_texts:
+            new_vectors = _try_to_embed(self._embedder, new_texts)
+            if not new_vectors:
                 return None
-            known |= zip(map(digests.__getitem__, new), fresh, strict=True)
+            for text, vector in zip(new_texts, new_vectors, strict=True):
+                known[digests[text]] = vector
+            in_use = {digest: known[digest] for digest in digests.values()}
             with self._watch.store.writing() as db:
-                passages.replace_vectors(db, {digest: known[digest] for digest in digests.values()})
+                vector_store.replace_vectors(db, in_use)
         return {text: known[digest] for text, digest in digests.items()}
 
-    def _embed(self, texts: list[str]) -> list[list[float]] | None:
-        assert self._embedder
-        try:
-            return self._embedder.embed(texts)
-        except Exception as error:  # Each provider has its own.
-            log.warning("Searching by keywords alone, because %s failed: %s", self._embedder.name, error)
-            return None
+
+def _try_to_embed(embedder: Embedder, texts: list[str]) -> list[list[float]] | None:
+    try:
+        return embedder.embed(texts)
+    except Exception as error:  # Each provider raises its own kinds.
+        log.warning("Searching by keywords alone, because %s failed: %s", embedder.name, error)
+        return None
 
 
-def _as_page(path: Path) -> Page:
-    if path.stat().st_size > MAX_BYTES:
+def _list_files(folder: Path) -> list[_FileVersion]:
+    files = []
+    for path in sorted(folder.rglob("[!.]*")):
+        if path.suffix.lower() in documents.SUFFIXES and path.is_file():
+            status = path.stat()
+            files.append(_FileVersion(path, status.st_mtime_ns, status.st_size))
+    return files
+
+
+def _read_file(file: _FileVersion) -> Page:
+    if file.size > MAX_BYTES:
         raise SeekcatError(f"it is larger than {MAX_BYTES // 10**6} MB")
-    return Page("", documents.SUFFIXES[path.suffix.lower()], path.read_bytes())
+    return Page("", documents.SUFFIXES[file.path.suffix.lower()], file.path.read_bytes())

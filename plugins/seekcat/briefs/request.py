@@ -7,7 +7,7 @@ from seekcat.settings.values import Name, Section, WebAddress
 MAX_ADDRESSES = 20
 
 
-class Order(Section):
+class BriefRequest(Section):
     urls: list[WebAddress]
     focus: str = Field("", max_length=1_000)
     language: Name = "en"
@@ -16,7 +16,7 @@ class Order(Section):
 
     @field_validator("urls")
     @classmethod
-    def _keep_each_once(cls, urls: list[str]) -> list[str]:
+    def _drop_repeats_and_check_count(cls, urls: list[str]) -> list[str]:
         urls = list(dict.fromkeys(urls))
         if not 1 <= len(urls) <= MAX_ADDRESSES:
             raise ValueError(f"a brief takes 1 to {MAX_ADDRESSES} addresses, and this has {len(urls)}.")
