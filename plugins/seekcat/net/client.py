@@ -4,7 +4,6 @@ import os
 import threading
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Self
 from urllib.parse import urljoin, urlsplit
 
@@ -15,6 +14,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from seekcat import __version__
+from seekcat.domain.urls import hostname
 from seekcat.errors import FetchError, root_cause
 from seekcat.net.connections import GuardedSession, public_addresses
 from seekcat.net.watchdog import Watchdog
@@ -37,15 +37,16 @@ class Page(Struct, frozen=True):
     body: bytes
 
 
-class Answer(Struct, frozen=True):
+class HttpResponse(Struct, frozen=True):
     page: Page | None
     """None when the server says that nothing has changed."""
     headers: Mapping[str, str]
 
 
-class Request(Struct, frozen=True):
+class HttpRequest(Struct, frozen=True):
     url: str
     conditions: Mapping[str, str] = {}
+    """The headers of a conditional request, such as If-None-Match."""
     headers: Mapping[str, str] = {}
     """They may hold a key, so they follow no redirect to another host or port, or down to plain http."""
     method: str = "GET"
@@ -57,14 +58,15 @@ class Pace:
 
     def __init__(self, delay: float) -> None:
         self._delay = delay
-        self._next = 0.0
+        self._next_at = 0.0
         self._lock = threading.Lock()
 
     def wait(self) -> None:
         with self._lock:
-            if (pause := self._next - time.monotonic()) > 0:
+            pause = self._next_at - time.monotonic()
+            if pause > 0:
                 time.sleep(pause)
-            self._next = time.monotonic() + self._delay
+            self._next_at = time.monotonic() + self._delay
 
 
 class Client:
@@ -88,13 +90,13 @@ class Client:
         self._session.close()
 
     def sibling(self) -> "Client":
-        """A client for another thread, with the same limits and cookies."""
+        """Make a client for another thread, with the same limits and cookies."""
         sibling = Client(self._host, self.timeout, self._pace)
         sibling._session.cookies = self._session.cookies
         return sibling
 
     def cut_off(self) -> None:
-        """From another thread: end the request in progress."""
+        """End the request in progress, from another thread."""
         self._session.cut_off()
 
     def page(self, url: str) -> Page:
@@ -102,20 +104,22 @@ class Client:
         assert page, "only a conditional request can come back without a page"
         return page
 
-    def get(self, url: str, conditions: Mapping[str, str], headers: Mapping[str, str] | None = None) -> Answer:
-        """`headers` go to the configured host alone."""
+    def get(self, url: str, conditions: Mapping[str, str], headers: Mapping[str, str] | None = None) -> HttpResponse:
+        """Request an address at the host's pace. `headers` go to the configured host alone."""
         self._pace.wait()
-        return self.send(Request(url, conditions, headers if headers and self._is_configured(url) else {}))
+        if headers and self._is_configured(url):
+            return self.send(HttpRequest(url, conditions, headers))
+        return self.send(HttpRequest(url, conditions))
 
-    def send(self, request: Request) -> Answer:
-        """At once, whatever the pace."""
+    def send(self, request: HttpRequest) -> HttpResponse:
+        """Make a request at once, whatever the pace. Any failure is a FetchError."""
         deadline = time.monotonic() + self.timeout
         self._watchdog.deadline = deadline
         try:
-            answer = self._follow(request, deadline)
+            response = self._follow_redirects(request, deadline)
             # An answer that the watchdog cut short can look whole.
             if time.monotonic() < deadline:
-                return answer
+                return response
         except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError):
             if time.monotonic() < deadline:
                 raise FetchError("the answer was cut off before its end") from None
@@ -132,21 +136,21 @@ class Client:
         except ValueError:
             return False
 
-    def _follow(self, request: Request, deadline: float) -> Answer:
+    def _follow_redirects(self, request: HttpRequest, deadline: float) -> HttpResponse:
         for _ in range(MAX_REDIRECTS + 1):
-            with self._request(request, deadline - time.monotonic()) as response:
+            with self._send_once(request, deadline - time.monotonic()) as response:
                 if response.status_code in _REDIRECTS and "Location" in response.headers:
-                    request = self._redirected(request, response)
+                    request = self._request_after_redirect(request, response)
                     continue
                 if response.status_code == 304 and request.conditions:
-                    return Answer(None, response.headers)
+                    return HttpResponse(None, response.headers)
                 if response.status_code != 200:
-                    raise _refusal(response)
-                page = Page(request.url, response.headers.get("Content-Type", ""), _read(response))
-                return Answer(page, response.headers)
+                    raise _status_error(response)
+                page = Page(request.url, response.headers.get("Content-Type", ""), _read_body(response))
+                return HttpResponse(page, response.headers)
         raise FetchError(f"more than {MAX_REDIRECTS} redirects in a row. Check the address in a browser")
 
-    def _redirected(self, request: Request, response: requests.Response) -> Request:
+    def _request_after_redirect(self, request: HttpRequest, response: requests.Response) -> HttpRequest:
         url = urljoin(request.url, response.headers["Location"])
         if request.headers and self._session.should_strip_auth(response.url, _prepared(url).url):  # type: ignore[no-untyped-call]
             request = replace(request, headers={})
@@ -154,18 +158,20 @@ class Client:
             request = replace(request, method="GET", body=None)
         return replace(request, url=url)
 
-    def _request(self, wanted: Request, timeout: float) -> requests.Response:
-        if urlsplit(wanted.url).scheme not in ("http", "https"):
+    def _send_once(self, request: HttpRequest, timeout: float) -> requests.Response:
+        if urlsplit(request.url).scheme not in ("http", "https"):
             raise FetchError("it leads to an address that is not http or https")
-        headers = {**wanted.conditions, **wanted.headers}
-        request = self._session.prepare_request(requests.Request(wanted.method, wanted.url, headers, data=wanted.body))
-        host = _host(request)
+        headers = {**request.conditions, **request.headers}
+        unprepared = requests.Request(request.method, request.url, headers, data=request.body)
+        prepared = self._session.prepare_request(unprepared)
+        url = str(prepared.url)
+        host = _host(prepared)
         if host not in self._proxies:
-            self._proxies[host] = requests.utils.get_environ_proxies(str(request.url))
+            self._proxies[host] = requests.utils.get_environ_proxies(url)
         proxies = self._proxies[host]
-        if requests.utils.select_proxy(str(request.url), proxies) and not self._session.trusts(host):
+        if requests.utils.select_proxy(url, proxies) and not self._session.trusts(host):
             public_addresses(host)  # A proxy does the connecting, so the name is all there is to check.
-        return self._session.send(request, stream=True, timeout=timeout, proxies=proxies)
+        return self._session.send(prepared, stream=True, timeout=timeout, proxies=proxies)
 
 
 def _prepared(url: str) -> requests.PreparedRequest:
@@ -173,11 +179,11 @@ def _prepared(url: str) -> requests.PreparedRequest:
 
 
 def _host(request: requests.PreparedRequest) -> str:
-    """As requests will send it: two parsers can disagree about the host of an address."""
-    return urlsplit(str(request.url)).hostname or ""
+    """Return the host as requests will send it: two parsers can disagree about the host of an address."""
+    return hostname(str(request.url))
 
 
-def _read(response: requests.Response) -> bytes:
+def _read_body(response: requests.Response) -> bytes:
     body = bytearray()
     for chunk in response.iter_content(128 * 1024):
         body += chunk
@@ -186,9 +192,16 @@ def _read(response: requests.Response) -> bytes:
     return bytes(body)
 
 
-def _refusal(response: requests.Response) -> FetchError:
-    status, retry_after = response.status_code, 0.0
-    with suppress(InvalidHeader):
+def _status_error(response: requests.Response) -> FetchError:
+    status = response.status_code
+    if status in _ADVICE:
+        advice = _ADVICE[status]
+    elif status >= 500:
+        advice = "The site has a fault of its own"
+    else:
+        advice = "Check the address"
+    try:
         retry_after = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
-    advice = _ADVICE.get(status, "The site has a fault of its own" if status >= 500 else "Check the address")
+    except InvalidHeader:
+        retry_after = 0.0
     return FetchError(f"HTTP {status}. {advice}", status=status, retry_after=retry_after)

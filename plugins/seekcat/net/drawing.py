@@ -13,13 +13,13 @@ from seekcat.net.relay import Relay
 
 SPARE_SECONDS = 10
 """Beyond the client's timeout, for a busy machine to hand over what it has drawn."""
-_NO_NETWORK = (
+_NO_NETWORK_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",  # Numeric addresses too.
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_INHERITED = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH")
+_INHERITED_VARIABLES = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH")
 
 
 @asynccontextmanager
@@ -29,6 +29,7 @@ async def offline_browser(chromium: str) -> AsyncIterator[playwright.Browser]:
 
 
 async def draw(chromium: str, client: Client, page: Page) -> Page:
+    """Run a served page's scripts, and return the HTML that results."""
     async with offline_browser(chromium) as browser:
         with Relay(client, page) as relay:
             try:
@@ -36,8 +37,9 @@ async def draw(chromium: str, client: Client, page: Page) -> Page:
                 await tab.context.route("**/*", relay.answer)
                 async with asyncio.timeout(client.timeout + SPARE_SECONDS):
                     await tab.goto(page.url, wait_until="commit")
-                    await _settle(tab, relay, client.timeout)
-                    drawn = Page(tab.url, "text/html; charset=utf-8", (await tab.content()).encode(errors="replace"))
+                    await _wait_until_settled(tab, relay, client.timeout)
+                    html = await tab.content()
+                    drawn = Page(tab.url, "text/html; charset=utf-8", html.encode(errors="replace"))
             except TimeoutError:
                 raise FetchError(f"the page's scripts did not finish within {client.timeout:g} seconds") from None
             except playwright.Error as error:
@@ -55,8 +57,8 @@ async def _launch(driver: playwright.Playwright, chromium: str) -> playwright.Br
     async def launch(*, sandbox: bool) -> playwright.Browser:
         return await driver.chromium.launch(
             executable_path=chromium,
-            args=_NO_NETWORK,
-            env={name: os.environ[name] for name in _INHERITED if name in os.environ},
+            args=_NO_NETWORK_FLAGS,
+            env={name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
             chromium_sandbox=sandbox,
         )
 
@@ -68,8 +70,8 @@ async def _launch(driver: playwright.Playwright, chromium: str) -> playwright.Br
         raise FetchError(f"{chromium} does not start: {first_line(error)}. Check SEEKCAT_CHROMIUM") from None
 
 
-async def _settle(tab: playwright.Page, relay: Relay, seconds: float) -> None:
-    """Waits until the page has loaded and asks for no more. One that polls for ever is taken as it stands."""
+async def _wait_until_settled(tab: playwright.Page, relay: Relay, seconds: float) -> None:
+    """Wait until the page has loaded and asks for no more. One that polls for ever is taken as it stands."""
     try:
         async with asyncio.timeout(seconds):
             while True:
@@ -77,7 +79,7 @@ async def _settle(tab: playwright.Page, relay: Relay, seconds: float) -> None:
                 if await relay.stays_quiet():
                     return
     except TimeoutError:
-        if relay.awaits_own_host(tab.url):
+        if relay.is_waiting_for_host(tab.url):
             raise
 
 

@@ -5,99 +5,125 @@ import html
 import time
 from contextlib import ExitStack, suppress
 from typing import Self
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag
 
 from playwright import async_api as playwright
 
+from seekcat.domain.urls import hostname
 from seekcat.errors import FetchError
-from seekcat.net.client import Client, Page, Request
+from seekcat.net.client import Client, HttpRequest, Page
 
-LANES = 6
+PARALLEL_REQUESTS = 6
 MAX_REQUESTS = 300
 MAX_BYTES = 50_000_000
 QUIET_SECONDS = 0.6
-_WITHOUT_TEXT = ("image", "media", "font", "ping", "eventsource")
-_NOT_PASSED_ON = ("user-agent", "accept-encoding", "content-length", "cookie", "host", "sec-")
+_TYPES_WITHOUT_TEXT = ("image", "media", "font", "ping", "eventsource")
+_HEADERS_NOT_PASSED_ON = ("user-agent", "accept-encoding", "content-length", "cookie", "host", "sec-")
 
 
 class Relay:
-    def __init__(self, client: Client, first: Page) -> None:
+    """Answers the requests of one tab, starting with `first_page`, which has been fetched already."""
+
+    def __init__(self, client: Client, first_page: Page) -> None:
         self.fault: FetchError | None = None
         """Why what is drawn cannot be trusted."""
-        self._clients = [client.sibling() for _ in range(LANES)]
-        self._idle: asyncio.LifoQueue[Client] = asyncio.LifoQueue()
-        self._closing = ExitStack()
-        self._redirected: Page | None = first
-        self._waiting: dict[playwright.Request, float] = {}
-        self._requests = self._bytes = 0
+        self._clients = [client.sibling() for _ in range(PARALLEL_REQUESTS)]
+        self._idle_clients: asyncio.LifoQueue[Client] = asyncio.LifoQueue()
+        self._exit_stack = ExitStack()
+        self._prefetched: Page | None = first_page
+        """The answer to the tab's next navigation."""
+        self._pending_since: dict[playwright.Request, float] = {}
+        self._request_count = 0
+        self._byte_count = 0
 
     def __enter__(self) -> Self:
         for client in self._clients:
-            self._idle.put_nowait(self._closing.enter_context(client))
-            self._closing.callback(client.cut_off)
+            self._exit_stack.enter_context(client)
+            self._exit_stack.callback(client.cut_off)
+            self._idle_clients.put_nowait(client)
         return self
 
     def __exit__(self, *_: object) -> None:
-        while not self._idle.empty():
-            self._idle.get_nowait()
+        while not self._idle_clients.empty():
+            self._idle_clients.get_nowait()
         self._clients.clear()
-        self._closing.close()
+        self._exit_stack.close()
 
     async def stays_quiet(self) -> bool:
-        before = self._requests, len(self._waiting)
+        """Wait a moment, and tell whether the page had no request open or made in it."""
+        was_idle = not self._pending_since
+        count_before = self._request_count
         await asyncio.sleep(QUIET_SECONDS)
-        return bool(self.fault) or before == (self._requests, 0)
+        if self.fault:
+            return True
+        return was_idle and self._request_count == count_before
 
-    def awaits_own_host(self, url: str) -> bool:
-        """Whether the site itself has left a request unanswered for long. A slow tracker spoils no page."""
+    def is_waiting_for_host(self, url: str) -> bool:
+        """Tell whether this address's host has left a request unanswered for long. A slow tracker spoils no page."""
         long_ago = time.monotonic() - self._clients[0].timeout / 2
-        slow = (request for request, since in self._waiting.items() if since < long_ago)
-        return any(urlsplit(request.url).hostname == urlsplit(url).hostname for request in slow)
+        for request, since in self._pending_since.items():
+            if since < long_ago and hostname(request.url) == hostname(url):
+                return True
+        return False
 
     async def answer(self, route: playwright.Route) -> None:
         with suppress(playwright.Error):  # The page has moved on, or is closed.
-            if route.request.resource_type in _WITHOUT_TEXT or self.fault:
-                return await route.abort()
-            self._requests += 1
-            self._waiting[route.request] = time.monotonic()
+            if route.request.resource_type in _TYPES_WITHOUT_TEXT or self.fault:
+                await route.abort()
+                return
+            self._request_count += 1
+            self._pending_since[route.request] = time.monotonic()
             try:
                 await self._pass_on(route)
             finally:
-                del self._waiting[route.request]
+                del self._pending_since[route.request]
 
     async def _pass_on(self, route: playwright.Route) -> None:
         request = route.request
-        is_top = request.is_navigation_request() and not request.frame.parent_frame
-        if is_top and (page := self._redirected):
-            self._redirected = None
-            return await route.fulfill(content_type=page.content_type, body=page.body)
+        is_main_page = request.is_navigation_request() and not request.frame.parent_frame
+        if is_main_page and self._prefetched:
+            page = self._prefetched
+            self._prefetched = None
+            await route.fulfill(content_type=page.content_type, body=page.body)
+            return
         try:
             page = await self._fetch(request)
         except FetchError as error:
-            if is_top:
+            if is_main_page:
                 self.fault = error
-            if error.status and error.status // 100 != 3:
-                return await route.fulfill(status=error.status)
-            return await route.abort()
-        if is_top and urldefrag(page.url).url != request.url:
+            await _fail(route, error)
+            return
+        if is_main_page and urldefrag(page.url).url != request.url:
             # The browser would follow a real redirect by itself, and it has no network.
-            self._redirected = page
-            onwards = f'<meta http-equiv="refresh" content="0; url={html.escape(page.url)}">'
-            return await route.fulfill(content_type="text/html", body=onwards)
-        return await route.fulfill(content_type=page.content_type, body=page.body)
+            self._prefetched = page
+            refresh = f'<meta http-equiv="refresh" content="0; url={html.escape(page.url)}">'
+            await route.fulfill(content_type="text/html", body=refresh)
+        else:
+            await route.fulfill(content_type=page.content_type, body=page.body)
 
     async def _fetch(self, request: playwright.Request) -> Page:
-        if self._requests > MAX_REQUESTS or self._bytes > MAX_BYTES:
+        if self._request_count > MAX_REQUESTS or self._byte_count > MAX_BYTES:
             self.fault = FetchError(f"the page loads over {MAX_REQUESTS} files or {MAX_BYTES // 10**6} MB")
             raise self.fault
-        headers = {name: value for name, value in request.headers.items() if not name.startswith(_NOT_PASSED_ON)}
-        wanted = Request(request.url, headers=headers, method=request.method, body=request.post_data_buffer)
-        client = await self._idle.get()
+        headers = {}
+        for name, value in request.headers.items():
+            if not name.startswith(_HEADERS_NOT_PASSED_ON):
+                headers[name] = value
+        relayed = HttpRequest(request.url, headers=headers, method=request.method, body=request.post_data_buffer)
+        client = await self._idle_clients.get()
         try:
-            page = (await asyncio.to_thread(client.send, wanted)).page
+            response = await asyncio.to_thread(client.send, relayed)
         finally:
-            if self._clients:
-                self._idle.put_nowait(client)
-        assert page, "only a conditional request can come back without a page"
-        self._bytes += len(page.body)
-        return page
+            if self._clients:  # Otherwise the relay has closed, and no waiting request may start.
+                self._idle_clients.put_nowait(client)
+        assert response.page, "only a conditional request can come back without a page"
+        self._byte_count += len(response.page.body)
+        return response.page
+
+
+async def _fail(route: playwright.Route, error: FetchError) -> None:
+    """Show the page's scripts the server's status, unless it is a redirect that the browser would try to follow."""
+    if error.status and not 300 <= error.status < 400:
+        await route.fulfill(status=error.status)
+    else:
+        await route.abort()

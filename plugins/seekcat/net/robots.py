@@ -9,6 +9,8 @@ from seekcat.net.client import USER_AGENT, Client, Page
 
 
 class RobotsPolicy:
+    """Reads each site's robots.txt once, and holds requests to it."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._rules: dict[str, Protego | FetchError] = {}
@@ -18,6 +20,7 @@ class RobotsPolicy:
         return self._client.page(url)
 
     def require_allowed(self, url: str) -> None:
+        """Raise FetchError unless the site lets Seekcat read this address."""
         address = urljoin(url, "/robots.txt")
         if address not in self._rules:
             self._rules[address] = self._read_rules(address)
@@ -29,7 +32,10 @@ class RobotsPolicy:
 
     def _read_rules(self, address: str) -> Protego | FetchError:
         try:
-            return Protego.parse(self._client.page(address).body.decode("utf-8-sig", "replace"))
+            page = self._client.page(address)
         except FetchError as error:
             # RFC 9309: a missing file allows everything, and an unreachable one nothing.
-            return Protego.parse("") if error.status and 400 <= error.status < 500 else error
+            if error.status and 400 <= error.status < 500:
+                return Protego.parse("")
+            return error
+        return Protego.parse(page.body.decode("utf-8-sig", "replace"))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 
 class Watchdog:
-    """One thread for a client's whole life, because starting one costs a fifth of a request."""
+    """Keeps one thread for a client's whole life, because starting one costs a fifth of a request."""
 
     def __init__(self, timeout: float, cut_off: Callable[[], None]) -> None:
         self.deadline: float | None = None
@@ -18,7 +18,10 @@ class Watchdog:
         pause = timeout
         while not self._stopped.wait(pause):
             deadline = self.deadline
-            pause = timeout if deadline is None else deadline - time.monotonic()
+            if deadline is None:
+                pause = timeout
+                continue
+            pause = deadline - time.monotonic()
             if pause <= 0:
                 cut_off()
                 pause = min(timeout, 0.1)

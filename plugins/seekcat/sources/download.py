@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from seekcat.errors import FetchError, ParseError
 from seekcat.net.browser import render
-from seekcat.net.client import Answer, Client, Page
+from seekcat.net.client import Client, HttpResponse, Page
 from seekcat.net.robots import RobotsPolicy
 from seekcat.settings import Shelter
 from seekcat.sources import source_for
@@ -35,9 +35,9 @@ def data_address(shelter: Shelter) -> str:
     return source.data_address(shelter) if source else shelter.url
 
 
-def first_answer(client: Client, shelter: Shelter, conditions: dict[str, str]) -> Answer:
+def first_answer(client: Client, shelter: Shelter, conditions: dict[str, str]) -> HttpResponse:
     if shelter.browser:
-        return Answer(render(client, shelter.url), {})
+        return HttpResponse(render(client, shelter.url), {})
     return client.get(data_address(shelter), conditions, _credentials(shelter))
 
 
