@@ -1,12 +1,32 @@
+import subprocess
+import sys
+
 import pytest
 
 from seekcat.errors import SettingsError
 from seekcat.settings import Shelter, editing, load_settings
+from tests.household import DAY
 from tests.standins.platforms import FORMATS
 from tests.standins.shelter import cat, cat_id
 
 OLD, NEW = "https://old.example/", "https://new.example/"
 ENTRY = f"- name: new.example\n  url: {NEW}\n"
+# Valid, and unlike anything that a YAML library writes.
+UNUSUAL = """---
+timezone:    "Europe/Oslo"   # aligned
+model: ~
+bot: NO
+subscribers:
+      - name: 'Home'
+        telegram: 0700
+        operator: True
+        quiet_hours: 22:00-07:00
+        wishes: A calm cat,
+           please
+        wants: &wants { good_with: [ dogs,
+                                     children ] }
+      - {name: Twin, telegram: 22:00, operator: no, wants: *wants}
+"""
 
 
 def test_add_shows_asks_and_gives_a_working_watch(home, site, telegram):
@@ -44,6 +64,16 @@ def test_init_works_out_the_same_settings(home, site):
         (f"shelters: ['{OLD}'", f', {{"name": "new.example", "url": "{NEW}"}}', "]  # few\n"),
         ("shelters:  # none yet\n", f"  - name: new.example\n    url: {NEW}\n", "timezone: UTC\n"),
         ("# Nothing\n", f"shelters:\n  - name: new.example\n    url: {NEW}\n", ""),
+        (f"{UNUSUAL}shelters:\n- {OLD}\n", ENTRY, "# End\n...\n"),
+        (f"shelters:\n- {OLD}\n", ENTRY, f"\n{UNUSUAL.removeprefix('---')}"),
+        (UNUSUAL, f"shelters:\n  - name: new.example\n    url: {NEW}\n", ""),
+        (f"shelters:\n  -   url: {OLD}\n", f"  -   name: new.example\n      url: {NEW}\n", ""),
+        (f"  shelters:\n  - {OLD}\n", f"  - name: new.example\n    url: {NEW}\n", "  timezone: UTC\n"),
+        (f"shelters:\n- url:\t{OLD}\t# tabs\n", ENTRY, ""),
+        (f"shelters: &all\n- {OLD}\n", ENTRY, ""),
+        (f"shelters:\n- {OLD}", f"\n{ENTRY}", ""),
+        (f"shelters:\r- {OLD}\r", ENTRY.replace("\n", "\r"), "timezone: UTC\r"),
+        ("shelters:\n", f"  - name: new.example\n    url: {NEW}\n", "\n# Where we are\ntimezone: UTC\n"),
     ],
 )
 def test_every_line_of_the_file_is_kept(tmp_path, above, addition, below):
@@ -51,6 +81,13 @@ def test_every_line_of_the_file_is_kept(tmp_path, above, addition, below):
     path.write_bytes((above + below).encode())
     editing.plan(path, [Shelter(url=NEW)], None).write()
     assert path.read_bytes().decode() == above + addition + below
+
+
+def test_empty_brackets_become_a_list_and_keep_their_comment(tmp_path):
+    path = tmp_path / "seekcat.yaml"
+    path.write_text("shelters: []  # none yet\ntimezone: UTC\n")
+    editing.plan(path, [Shelter(url=NEW)], None).write()
+    assert path.read_text() == f"shelters:  # none yet\n  - name: new.example\n    url: {NEW}\ntimezone: UTC\n"
 
 
 def test_the_first_shelter_makes_the_file_and_each_gets_its_own_name(tmp_path):
@@ -65,3 +102,38 @@ def test_a_broken_file_is_left_alone(tmp_path):
     path.write_text(f"shelters: [{OLD}]\nshedule: x\n")
     with pytest.raises(SettingsError, match='Did you mean "schedule"'):
         editing.plan(path, [Shelter(url=NEW)], None)
+
+
+@pytest.mark.parametrize("name", ["22:00", "0700", "yes", "no", "1e3", "null", "a: b #c", "猫の家", "'Tis"])
+@pytest.mark.parametrize("text", [f"shelters:\n- {OLD}\n", f"shelters: ['{OLD}']\n", ""])
+def test_a_new_value_means_what_was_given(tmp_path, text, name):
+    path = tmp_path / "seekcat.yaml"
+    path.write_text(text)
+    shelter = Shelter(url=f"{NEW}?a=1,2#b", selectors={"card": "#cats > [data-id]", "id": {"attr": "on"}})
+    editing.plan(path, [shelter], name).write()
+    added = load_settings(path).shelters[-1]
+    assert (added.name, added.url, added.selectors) == (name, shelter.url, shelter.selectors)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"shelters: [\n  '{OLD}',  # near\n]\n", f'{{\n  "shelters": ["{OLD}"],\n  "timezone": "UTC"\n}}\n'],
+    ids=["brackets over several lines", "JSON"],
+)
+def test_a_layout_that_would_not_survive_gets_the_entry_to_paste(tmp_path, text):
+    path = tmp_path / "seekcat.yaml"
+    path.write_text(text)
+    with pytest.raises(SettingsError, match="cannot be extended") as error:
+        editing.plan(path, [Shelter(url=NEW)], None)
+    assert str(error.value).endswith(f"by hand:\n\n{ENTRY}")
+    assert path.read_text() == text
+
+
+def test_a_quiet_run_imports_nothing_that_only_editing_or_news_needs(home):
+    home.clock.moment -= 400 * DAY
+    home.start_with()
+    command = [sys.executable, "-X", "importtime", "-m", "seekcat", "run"]
+    imports = subprocess.run(command, cwd=home.folder, capture_output=True, text=True, check=True).stderr
+    assert "sqlalchemy" in imports
+    for library in ("ruamel", "tabulate", "wcwidth", "langchain_text_splitters"):
+        assert library not in imports

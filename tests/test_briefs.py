@@ -243,3 +243,11 @@ runpy.run_module("seekcat", run_name="__main__")
 def test_a_real_page_whose_first_search_finds_little_is_searched_again():
     served = Page("https://shelter.example/", "text/html", shared("captures/sites/battersea-dogs.html").read_bytes())
     assert len(reading.extract(served).text) > 2_000
+
+
+def test_a_model_that_never_finishes_is_stopped_at_each_jobs_limit(writer, brief):
+    endless = {"browse": [("read_link", {"number": 99})], "polish": [("Report", {"title": "Half"})]}
+    writer.script = lambda turn: endless.get(job_of(turn)) or editor(turn)
+    _, [failure] = brief("/adopt")
+    assert jobs(writer) == ["browse"] * 3 + ["summarise"] + ["polish"] * 2
+    assert "no report in the form asked for" in failure

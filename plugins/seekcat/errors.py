@@ -34,7 +34,9 @@ class ModelError(SeekcatError):
 
 
 def root_cause(error: BaseException) -> str:
-    """The innermost reason, without the wrappers that HTTP libraries put round it."""
+    """Return the innermost reason, without the wrappers that HTTP libraries put round it."""
     while inner := error.__cause__ or error.__context__:
         error = inner
-    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return str(error) or type(error).__name__

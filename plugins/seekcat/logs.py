@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from seekcat.domain.redaction import redact
+from seekcat.domain.text import one_line
 
-GROUP_START, GROUP_END = "::group::", "::endgroup::"
+GROUP_START = "::group::"
+GROUP_END = "::endgroup::"
 _MARKER = re.compile(r"::(end)?group::|##\[(end)?group\]")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -16,12 +18,14 @@ log.setLevel(logging.INFO)
 
 
 def printable(text: str) -> str:
-    """Hides secrets, and keeps a shelter's or a model's text from steering a log viewer or a terminal."""
+    """Hide secrets, and keep a shelter's or a model's text from steering a log viewer or a terminal."""
     return _MARKER.sub(" ", _CONTROL.sub(" ", redact(text)))
 
 
 def _make_safe(record: logging.LogRecord) -> bool:
-    record.msg, record.args = getattr(record, "marker", "") + printable(record.getMessage()), None
+    """Clean each message. Only `fold` can put a group's marker in front of one."""
+    record.msg = getattr(record, "marker", "") + printable(record.getMessage())
+    record.args = None
     return True
 
 
@@ -45,20 +49,17 @@ def silenced() -> Iterator[None]:
         log.setLevel(logging.INFO)
 
 
-def _width(text: str) -> int:
-    """A Japanese letter takes two columns."""
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len  # Most runs do without it.
-
-    return cell_len(text)
-
-
 def table(header: Sequence[str], rows: Sequence[Sequence[str | None]], limit: int = 200) -> None:
-    cells = [[cell or "-" for cell in row] for row in (header, *rows[:limit])]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
-    log.info("%s", "".join("\n" + "  ".join(row).rstrip() for row in padded))
+    """Log the first `limit` rows as a plain table, in one message."""
+    from tabulate import tabulate  # A quiet run does without it.
+
+    cells = [_as_cells(row) for row in rows[:limit]]
+    # The table starts on a line of its own, clear of the time that Airflow puts before a message.
+    log.info("\n%s", tabulate(cells, header, disable_numparse=True))
     if len(rows) > limit:
         log.info("and %d more", len(rows) - limit)
+
+
+def _as_cells(row: Sequence[str | None]) -> list[str]:
+    """Drop line breaks and control characters, to which tabulate would give a meaning."""
+    return [one_line(value or "") or "-" for value in row]

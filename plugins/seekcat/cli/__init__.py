@@ -11,7 +11,7 @@ from seekcat.errors import SeekcatError
 
 def main() -> None:
     gc.set_threshold(50_000)  # The default spends a sixth of a run looking for cycles that are not there.
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # Saves a last collection on the way out.
     terminal.attach()
     try:
         app(prog_name="seekcat")

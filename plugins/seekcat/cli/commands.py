@@ -207,6 +207,6 @@ def import_seen(
 @app.command(hidden=True)
 def housekeeping() -> None:
     """Prune this Airflow's old runs and logs, daily. For `seekcat up` and Compose."""
-    from seekcat.launcher.housekeeping import keep_house
+    from seekcat.launcher.housekeeping import prune_daily
 
-    keep_house()
+    prune_daily()

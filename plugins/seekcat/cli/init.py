@@ -4,10 +4,10 @@ import json
 import os
 import time
 from dataclasses import dataclass, replace
+from typing import Any
 
 import dotenv
 import typer
-import yaml
 
 from seekcat.cli.trying import combined, look_at
 from seekcat.delivery.channels.telegram_api import BotApi
@@ -18,15 +18,19 @@ from seekcat.settings import Settings, Shelter, validate
 from seekcat.settings.credentials import Credentials, SmtpServer
 from seekcat.settings.editing import entries
 from seekcat.settings.project import Project, write_private
+from seekcat.settings.round_trip import to_yaml
 from seekcat.settings.schema import Fetch
 
 CLAUDE = "anthropic.claude-haiku-4-5-20251001-v1:0"
+DEFAULT_REGION = "us-east-1"
 CHAT_WAIT = 300
 _HEADER = "# Seekcat's settings. docs/settings.md lists them all. Secrets belong in .env.\n"
 
 
 @dataclass
 class Answers:
+    """The flags, which the questions then fill in."""
+
     url: str | None
     name: str | None
     telegram_token: str | None
@@ -40,11 +44,12 @@ class Answers:
 
 
 def set_up(project: Project, answers: Answers, *, force: bool) -> None:
+    """Write the settings file and .env. Questions are asked only if no address was given."""
     if project.settings_file.exists() and not force:
         raise SettingsError(f"{project.settings_file} exists. Edit it, or replace it with --force.")
-    known = Credentials.from_environment(project)
-    answers.telegram_token = answers.telegram_token or known.telegram_token
-    answers.chat_id = answers.chat_id or known.telegram_chat
+    credentials = Credentials.from_environment(project)
+    answers.telegram_token = answers.telegram_token or credentials.telegram_token
+    answers.chat_id = answers.chat_id or credentials.telegram_chat
     answers.region = answers.region or os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
     secrets: dict[str, str | None] = {}
     if answers.url:
@@ -54,34 +59,26 @@ def set_up(project: Project, answers: Answers, *, force: bool) -> None:
         _ask_for_channels(answers)
         secrets = _ask_for_model(answers)
     if answers.smtp_url:
-        SmtpServer.from_url(answers.smtp_url)
+        SmtpServer.from_url(answers.smtp_url)  # Refuses a malformed one before anything is written.
     if answers.telegram_token and not answers.chat_id:
-        answers.chat_id = _wait_for_chat(replace(known, telegram_token=answers.telegram_token))
+        answers.chat_id = _wait_for_chat(replace(credentials, telegram_token=answers.telegram_token))
 
-    model = _model(answers)
-    routes = _given(telegram=answers.chat_id, email=answers.email) or {"log": True}
-    settings = _given(
-        shelters=entries(shelters, answers.name),
-        subscribers=[{"name": "Home"} | routes],
-        model=model,
-    )
+    subscriber = _subscriber(answers)
+    settings: dict[str, Any] = {"shelters": entries(shelters, answers.name), "subscribers": [subscriber]}
+    secrets["TELEGRAM_BOT_TOKEN"] = answers.telegram_token
+    secrets["SEEKCAT_SMTP_URL"] = answers.smtp_url
+    if answers.model != "none":
+        model = _model(answers)
+        settings["model"] = model
+        secrets[_api_key_variable(model["name"])] = answers.api_key
     validate(Settings, settings, "Your answers")
-    provider = str(model["name"]).partition(":")[0] if model else ""
-    key_variable = "AWS_BEARER_TOKEN_BEDROCK" if provider.startswith("bedrock") else f"{provider.upper()}_API_KEY"
-    secrets |= {"TELEGRAM_BOT_TOKEN": answers.telegram_token, "SEEKCAT_SMTP_URL": answers.smtp_url}
-    _write_secrets(project, secrets | ({key_variable: answers.api_key} if model else {}))
-    write_private(
-        project.settings_file,
-        _HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=1_000),
-    )
+
+    _write_secrets(project, secrets)
+    write_private(project.settings_file, _HEADER + to_yaml(settings))
     log.info("Wrote %s and %s.", project.settings_file, project.env_file)
-    if "log" in routes:
+    if "log" in subscriber:
         log.info("With no Telegram chat or e-mail address, the cards go to the task log.")
     log.info("Next: `seekcat doctor` checks everything, and `seekcat up` (or `make run`) starts watching.")
-
-
-def _given(**values: object) -> dict[str, object]:
-    return {name: value for name, value in values.items() if value}
 
 
 def _ask(question: str, default: str | None = None, *, secret: bool = False) -> str | None:
@@ -97,7 +94,7 @@ def _look_at(url: str) -> list[Shelter]:
         log.warning("%s The address is kept all the same.", error)
         return [shelter]
     log.info("Found %s.", count(len(combined(found).animals), "cat"))
-    return [one.shelter for one in found]
+    return [proposal.shelter for proposal in found]
 
 
 def _ask_for_shelter(answers: Answers) -> list[Shelter]:
@@ -120,7 +117,7 @@ def _ask_for_channels(answers: Answers) -> None:
 
 
 def _ask_for_model(answers: Answers) -> dict[str, str | None]:
-    """Returns any further secrets."""
+    """Fill in the answers about the model. Return AWS access keys, if any were given, by their variables."""
     if not answers.model and not typer.confirm("Have Claude on Bedrock write a note on each card?", default=True):
         answers.model = _ask("Another model, as provider:model", "none")
     if answers.model == "none":
@@ -129,20 +126,44 @@ def _ask_for_model(answers: Answers) -> dict[str, str | None]:
         answers.base_url = _ask("Its base URL (Enter for the provider's own)", answers.base_url)
         answers.api_key = _ask("Its API key (Enter for none)", answers.api_key, secret=True)
         return {}
-    answers.region = _ask("AWS region", answers.region or "us-east-1")
+    answers.region = _ask("AWS region", answers.region or DEFAULT_REGION)
     answers.api_key = _ask("Bedrock API key (Enter to use AWS credentials)", answers.api_key, secret=True)
-    if answers.api_key or not (key_id := _ask("AWS access key id (Enter to use this machine's)")):
+    if answers.api_key:
+        return {}
+    key_id = _ask("AWS access key id (Enter to use this machine's)")
+    if not key_id:
         return {}
     return {"AWS_ACCESS_KEY_ID": key_id, "AWS_SECRET_ACCESS_KEY": _ask("AWS secret access key", secret=True)}
 
 
-def _model(answers: Answers) -> dict[str, object] | None:
-    if answers.model == "none":
-        return None
-    region = answers.region or "us-east-1"
-    profile = region[:2] if region.startswith(("us-", "eu-")) else "global"
-    name = answers.model or f"bedrock:{profile}.{CLAUDE}"
-    return _given(name=name, region=name.startswith("bedrock") and region, base_url=answers.base_url)
+def _subscriber(answers: Answers) -> dict[str, object]:
+    subscriber: dict[str, object] = {"name": "Home"}
+    if answers.chat_id:
+        subscriber["telegram"] = answers.chat_id
+    if answers.email:
+        subscriber["email"] = answers.email
+    if not answers.chat_id and not answers.email:
+        subscriber["log"] = True
+    return subscriber
+
+
+def _model(answers: Answers) -> dict[str, str]:
+    region = answers.region or DEFAULT_REGION
+    inference_profile = region[:2] if region.startswith(("us-", "eu-")) else "global"
+    name = answers.model or f"bedrock:{inference_profile}.{CLAUDE}"
+    model = {"name": name}
+    if name.startswith("bedrock"):
+        model["region"] = region
+    if answers.base_url:
+        model["base_url"] = answers.base_url
+    return model
+
+
+def _api_key_variable(model_name: str) -> str:
+    provider = model_name.partition(":")[0]
+    if provider.startswith("bedrock"):
+        return "AWS_BEARER_TOKEN_BEDROCK"
+    return f"{provider.upper()}_API_KEY"
 
 
 def _wait_for_chat(credentials: Credentials) -> str:
@@ -152,18 +173,16 @@ def _wait_for_chat(credentials: Credentials) -> str:
     while time.monotonic() < deadline:
         # A negative offset gives the newest message, whatever strangers may have sent before.
         for update in api.call("getUpdates", offset=-1, timeout=25, allowed_updates=json.dumps(["message"])):
-            if chat := update.get("message", {}).get("chat"):
-                log.info(
-                    "Cards will go to %s (chat %s).",
-                    one_line(chat.get("title") or chat.get("first_name", "")),
-                    chat["id"],
-                )
+            chat = update.get("message", {}).get("chat")
+            if chat:
+                chat_name = one_line(chat.get("title") or chat.get("first_name", ""))
+                log.info("Cards will go to %s (chat %s).", chat_name, chat["id"])
                 return str(chat["id"])
     raise SettingsError("No message came. Run init again, or give --chat-id.")
 
 
 def _write_secrets(project: Project, secrets: dict[str, str | None]) -> None:
-    """Keeps whatever else is in .env."""
+    """Set the secrets that have a value in .env, and keep whatever else is there."""
     project.env_file.touch(mode=0o600)
     for name, value in secrets.items():
         if value:

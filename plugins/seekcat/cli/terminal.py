@@ -1,4 +1,4 @@
-"""Shows the journal in a terminal."""
+"""Shows the log in a terminal."""
 
 import io
 import logging
@@ -7,17 +7,20 @@ import sys
 from seekcat.logs import GROUP_END, GROUP_START, log
 
 
-class _Terminal(logging.Handler):
+class _TerminalHandler(logging.Handler):
     unfolded = False
 
     def emit(self, record: logging.LogRecord) -> None:
         text = self.format(record)
-        if text != GROUP_END and (self.unfolded or not hasattr(record, "folded")):
-            stream = sys.stderr if record.levelno >= logging.WARNING else sys.stdout
-            print(text.replace(GROUP_START, "▸ ") + "\n", end="", file=stream, flush=True)
+        is_hidden = hasattr(record, "folded") and not self.unfolded
+        if is_hidden or text == GROUP_END:
+            return
+        stream = sys.stderr if record.levelno >= logging.WARNING else sys.stdout
+        # In one write with its line break, so that threads cannot mix their lines.
+        print(text.replace(GROUP_START, "▸ ") + "\n", end="", file=stream, flush=True)
 
 
-_handler = _Terminal()
+_handler = _TerminalHandler()
 
 
 def attach() -> None:

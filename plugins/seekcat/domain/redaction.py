@@ -3,8 +3,8 @@
 import re
 
 _IN_ADDRESS = re.compile(
-    r"(?i)((?:[?&;]|%26|%3F)[\w-]{0,20}(?:key|token|password|secret)(?:=|%3D))[^&\s\"'<>)]+"
-    r"|(://[^/\s:@]*:)[^/\s]+(?=@)"
+    r"(?i)((?:[?&;]|%26|%3F)[\w-]{0,20}(?:key|token|password|secret)(?:=|%3D))[^&\s\"'<>)]+"  # ?authkey=SECRET
+    r"|(://[^/\s:@]*:)[^/\s]+(?=@)"  # ://user:SECRET@
 )
 # Masking a shorter value would garble ordinary words, and thereby give it away.
 _SHORTEST = 5
@@ -12,14 +12,19 @@ _secrets: set[str] = set()
 
 
 def conceal(*values: str | None) -> None:
-    _secrets.update(value for value in values if value and len(value) >= _SHORTEST)
+    """Have `redact` hide these secrets from now on."""
+    for value in values:
+        if value and len(value) >= _SHORTEST:
+            _secrets.add(value)
 
 
 def concealed() -> list[str]:
+    """List the known secrets, longest first, as one may be part of another."""
     return sorted(_secrets, key=len, reverse=True)
 
 
 def redact(text: str) -> str:
+    """Hide the known secrets, and any key or password in a web address."""
     for secret in concealed():
         text = text.replace(secret, "***")
-    return _IN_ADDRESS.sub(lambda found: f"{found[1] or found[2]}***", text)
+    return _IN_ADDRESS.sub(r"\1\2***", text)

@@ -7,17 +7,29 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069
 
 
 def one_line(text: str) -> str:
-    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+    """Drop control characters, and turn each run of white space into one space."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    return " ".join(text.split())
 
 
 def clip(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    """Shorten a text to at most `limit` characters, with an ellipsis if it was cut."""
+    if len(text) <= limit:
+        return text
+    return text[: limit - 1].rstrip() + "…"
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Write a number with its noun: "1 cat", "1,200 cats"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def some(names: Sequence[str], limit: int = 10, separator: str = ", ", more: str = "{names} and {number} more") -> str:
-    first = separator.join(names[:limit])
-    return more.format(names=first, number=len(names) - limit) if len(names) > limit else first
+    """List the first `limit` names, and say how many more there are."""
+    listed = separator.join(names[:limit])
+    if len(names) <= limit:
+        return listed
+    return more.format(names=listed, number=len(names) - limit)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import seekcat
+from seekcat.domain.urls import airflow_prefix
 from seekcat.settings.project import Project, write_private
 
 USER = "admin"
@@ -25,37 +25,42 @@ class AirflowHome:
 
     @property
     def url(self) -> str:
-        """Behind a proxy, the user may have set a prefix in airflow.cfg."""
+        """Airflow's address on loopback. Behind a proxy, the user may have set a prefix in airflow.cfg."""
         config = ConfigParser(interpolation=None)
         config.read(self.folder / "airflow.cfg")
-        return f"http://127.0.0.1:{self.port}{urlsplit(config.get('api', 'base_url', fallback='')).path.rstrip('/')}"
+        prefix = airflow_prefix(config.get("api", "base_url", fallback=""))
+        return f"http://127.0.0.1:{self.port}{prefix}"
 
     @property
     def password(self) -> str:
-        return str(json.loads(self._passwords().read_text())[USER])
-
-    def _passwords(self) -> Path:
-        return self._kept("passwords.json", {USER: secrets.token_urlsafe(12)})
+        passwords = json.loads(self._passwords_file().read_text())
+        return str(passwords[USER])
 
     def environment(self, inherited: Mapping[str, str]) -> dict[str, str]:
-        fresh = {
-            "jwt": secrets.token_hex(48),
-            "api": secrets.token_hex(32),
-            "fernet": f"{secrets.token_urlsafe(32)}=",
-        }
-        keys = json.loads(self._kept("keys.json", fresh).read_text())
-        package = Path(seekcat.__file__).parent
-        # A wheel holds the DAGs. In a checkout they are beside plugins/.
-        ours, theirs = (
-            package / "dags" if (package / "dags").is_dir() else package.parents[1] / "dags",
-            self.project.root / "dags",
-        )
-        bundles = {"seekcat": ours} | (
-            {"own": theirs} if theirs.is_dir() and not (theirs / "seekcat_watch.py").exists() else {}
-        )
-        options = {
-            "core.dags_folder": ours,
-            "dag_processor.dag_bundle_config_list": json.dumps([_bundle(*named) for named in bundles.items()]),
+        """Return the variables that Airflow's processes run with."""
+        variables = {}
+        for name, value in inherited.items():
+            # Settings meant for another Airflow must not send this one to its database.
+            if not name.startswith(("AIRFLOW__", "AIRFLOW_CONFIG")):
+                variables[name] = value
+        for option, setting in self._options().items():
+            section, key = option.upper().split(".")
+            variables[f"AIRFLOW__{section}__{key}"] = str(setting)
+        variables["AIRFLOW_HOME"] = str(self.folder)
+        variables["SEEKCAT_PROJECT"] = str(self.project.root)
+        variables["SEEKCAT_CONFIG"] = str(self.project.settings_file)
+        variables["SEEKCAT_HOME"] = str(self.project.home)
+        variables["NO_PROXY"] = "127.0.0.1"
+        unproxied_hosts = inherited.get("NO_PROXY") or inherited.get("no_proxy")
+        if unproxied_hosts:
+            variables["NO_PROXY"] += f",{unproxied_hosts}"
+        return variables
+
+    def _options(self) -> dict[str, object]:
+        keys = self._keys()
+        return {
+            "core.dags_folder": _packaged_dags(),
+            "dag_processor.dag_bundle_config_list": json.dumps(self._dag_bundles()),
             "core.load_examples": False,
             "core.dags_are_paused_at_creation": False,
             "core.dagbag_import_error_tracebacks": False,
@@ -63,7 +68,7 @@ class AirflowHome:
             "core.parallelism": 3,  # LocalExecutor forks all of its workers up front.
             "core.execution_api_server_url": f"{self.url}/execution/",
             "core.fernet_key": keys["fernet"],
-            "core.simple_auth_manager_passwords_file": self._passwords(),
+            "core.simple_auth_manager_passwords_file": self._passwords_file(),
             "database.sql_alchemy_conn": f"sqlite:///{self.folder / 'airflow.db'}",
             "database.sql_alchemy_connect_args": "seekcat.launcher.airflow_sqlite.CONNECT_ARGS",
             "api.host": "127.0.0.1",
@@ -72,25 +77,44 @@ class AirflowHome:
             "api.instance_name": "Seekcat",
             "api_auth.jwt_secret": keys["jwt"],
         }
-        # Settings meant for another Airflow must not send this one to its database.
-        own = {name: value for name, value in inherited.items() if not name.startswith(("AIRFLOW__", "AIRFLOW_CONFIG"))}
-        own |= {f"AIRFLOW__{name.replace('.', '__').upper()}": str(value) for name, value in options.items()}
-        return own | {
-            "AIRFLOW_HOME": str(self.folder),
-            "SEEKCAT_PROJECT": str(self.project.root),
-            "SEEKCAT_CONFIG": str(self.project.settings_file),
-            "SEEKCAT_HOME": str(self.project.home),
-            "NO_PROXY": ",".join(filter(None, ["127.0.0.1", inherited.get("NO_PROXY") or inherited.get("no_proxy")])),
-        }
 
-    def _kept(self, name: str, fresh: dict[str, str]) -> Path:
+    def _dag_bundles(self) -> list[dict[str, object]]:
+        """List Seekcat's DAGs, and the project's dags/ folder unless that holds the same ones."""
+        bundles = [_local_bundle("seekcat", _packaged_dags())]
+        project_dags = self.project.root / "dags"
+        if project_dags.is_dir() and not (project_dags / "seekcat_watch.py").exists():
+            bundles.append(_local_bundle("own", project_dags))
+        return bundles
+
+    def _passwords_file(self) -> Path:
+        return self._create_once("passwords.json", {USER: secrets.token_urlsafe(12)})
+
+    def _keys(self) -> dict[str, str]:
+        new_keys = {
+            "jwt": secrets.token_hex(48),
+            "api": secrets.token_hex(32),
+            "fernet": f"{secrets.token_urlsafe(32)}=",
+        }
+        keys: dict[str, str] = json.loads(self._create_once("keys.json", new_keys).read_text())
+        return keys
+
+    def _create_once(self, name: str, content: dict[str, str]) -> Path:
+        """Write a private JSON file unless it exists, and return its path."""
         path = self.folder / name
         if not path.exists():
-            write_private(path, json.dumps(fresh))
+            write_private(path, json.dumps(content))
         return path
 
 
-def _bundle(name: str, folder: Path) -> dict[str, object]:
+def _packaged_dags() -> Path:
+    """Find Seekcat's DAGs. A wheel holds them, and in a checkout they are beside plugins/."""
+    package = Path(seekcat.__file__).parent
+    if (package / "dags").is_dir():
+        return package / "dags"
+    return package.parents[1] / "dags"
+
+
+def _local_bundle(name: str, folder: Path) -> dict[str, object]:
     return {
         "name": name,
         "classpath": "airflow.dag_processing.bundles.local.LocalDagBundle",

@@ -14,14 +14,18 @@ from seekcat.logs import log
 AIRFLOW = [sys.executable, "-P", "-m", "airflow"]
 SEEKCAT = [sys.executable, "-P", "-m", "seekcat"]
 _RESTART_AFTER = 10
-_LOG_BYTES = 20_000_000
+_MAX_LOG_BYTES = 20_000_000
 
 
 class Service:
+    """A process that starts at once, and writes to a log file of its name."""
+
     def __init__(self, name: str, command: list[str], environment: Mapping[str, str], logs: Path) -> None:
-        self.name, self.log_file = name, logs / f"{name}.log"
-        self._command, self._environment = command, environment
-        self._family: set[psutil.Process] = set()
+        self.name = name
+        self.log_file = logs / f"{name}.log"
+        self._command = command
+        self._environment = environment
+        self._descendants: set[psutil.Process] = set()
         self._start()
 
     def _start(self) -> None:
@@ -38,29 +42,30 @@ class Service:
             )
 
     def keep_alive(self) -> None:
-        self._note_family()
+        """Restart the process if it has died, and empty its log if that has grown too large."""
+        self._track_descendants()
         if self.process.poll() is not None and time.monotonic() - self._started > _RESTART_AFTER:
             log.warning("The %s stopped, and is being started again. See %s", self.name, self.log_file)
             self.stop()
             self._start()
-        if self.log_file.exists() and self.log_file.stat().st_size > _LOG_BYTES:
+        if self.log_file.exists() and self.log_file.stat().st_size > _MAX_LOG_BYTES:
             self.log_file.write_bytes(b"")
 
-    def _note_family(self) -> None:
-        """Children cannot be traced once their parent has died."""
-        self._family = {member for member in self._family if member.is_running()}
+    def _track_descendants(self) -> None:
+        """Remember the process's descendants, which cannot be traced once their parent has died."""
+        self._descendants = {child for child in self._descendants if child.is_running()}
         with suppress(psutil.Error):
             if self.process.poll() is None:
-                self._family.update(psutil.Process(self.process.pid).children(recursive=True))
+                self._descendants.update(psutil.Process(self.process.pid).children(recursive=True))
 
     def stop(self) -> None:
-        self._note_family()
+        self._track_descendants()
         self.process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(timeout=8)
-        self._note_family()
+        self._track_descendants()
         self.process.kill()
-        for member in self._family:
+        for child in self._descendants:
             with suppress(psutil.Error):
-                member.kill()
+                child.kill()
         self.process.wait()

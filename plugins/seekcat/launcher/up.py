@@ -28,6 +28,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def up(project: Project, port: int, *, demo: bool, model: str | None) -> None:
+    """Start Airflow and the bot, and keep them running until a signal comes."""
     inherited = dict(os.environ)  # Without .env, which each task reads afresh.
     for number in _SIGNALS:
         signal.signal(number, signal.default_int_handler)
@@ -35,13 +36,10 @@ def up(project: Project, port: int, *, demo: bool, model: str | None) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         if demo:
             project = replace(project, home=project.home / "demo", settings_file=project.home / "demo/seekcat.yaml")
-        stack.enter_context(_sole_owner(project, port))
+        stack.enter_context(_lock_project(project, port))
         if demo:
             _write_demo(project, stack.enter_context(shelter.serve()), model)
-            inherited = {name: value for name, value in inherited.items() if not name.startswith("AIRFLOW_CONN_")}
-            os.environ["SEEKCAT_DATABASE_URL"] = inherited["SEEKCAT_DATABASE_URL"] = (
-                f"sqlite:///{project.home}/seekcat.db"
-            )
+            _isolate_demo(project, inherited)
         watch = Watch.open(project)  # A wrong setting is better told here than in the UI.
         watch.store.close()
         home = AirflowHome(project, port)
@@ -55,7 +53,8 @@ def up(project: Project, port: int, *, demo: bool, model: str | None) -> None:
 
 
 @contextmanager
-def _sole_owner(project: Project, port: int) -> Iterator[None]:
+def _lock_project(project: Project, port: int) -> Iterator[None]:
+    """Hold the project against a second `seekcat up`, and check that the port is free."""
     project.home.mkdir(parents=True, exist_ok=True)
     with (project.home / "up.lock").open("a") as lock:
         try:
@@ -71,7 +70,7 @@ def _sole_owner(project: Project, port: int) -> Iterator[None]:
 
 
 def _write_demo(project: Project, url: str, model: str | None) -> None:
-    """The demo starts afresh each time."""
+    """Write the demo's settings, and delete what the last demo left."""
     for leftover in (*project.home.glob("seekcat.db*"), *project.home.glob("airflow/airflow.db*")):
         leftover.unlink()
     shutil.rmtree(project.home / "airflow/logs", ignore_errors=True)
@@ -85,6 +84,16 @@ def _write_demo(project: Project, url: str, model: str | None) -> None:
     project.settings_file.write_text(yaml.safe_dump(settings))
 
 
+def _isolate_demo(project: Project, inherited: dict[str, str]) -> None:
+    """Keep the demo, in this process and in Airflow's, away from the user's real store and Connections."""
+    for name in list(inherited):
+        if name.startswith("AIRFLOW_CONN_"):
+            del inherited[name]
+    database_url = f"sqlite:///{project.home}/seekcat.db"
+    inherited["SEEKCAT_DATABASE_URL"] = database_url
+    os.environ["SEEKCAT_DATABASE_URL"] = database_url
+
+
 def _start(stack: ExitStack, home: AirflowHome, environment: dict[str, str], *, bot: bool) -> list[Service]:
     services: list[Service] = []
 
@@ -94,37 +103,44 @@ def _start(stack: ExitStack, home: AirflowHome, environment: dict[str, str], *, 
 
     stack.callback(_stop, services)
     log.info("[1/3] Preparing Airflow's database")
-    if (migration := start("migrate", [*AIRFLOW, "db", "migrate"])).process.wait():
+    migration = start("migrate", [*AIRFLOW, "db", "migrate"])
+    if migration.process.wait() != 0:
         raise SeekcatError(f"Airflow's database could not be prepared. See {migration.log_file}")
     services.clear()
     log.info("[2/3] Starting Airflow")
     start("api-server", [*AIRFLOW, "api-server"])
     start("dag-processor", [*AIRFLOW, "dag-processor"])
-    _await(home, services, "dag_processor")
+    _wait_until_healthy(home, services, "dag_processor")
     log.info("[3/3] Starting the schedule")  # Last, because a task needs the API server at once.
     # The log server listens on every interface, and one machine has no need of it.
     start("scheduler", [*AIRFLOW, "scheduler", "--skip-serve-logs"])
     start("housekeeping", [*SEEKCAT, "housekeeping"])
-    _await(home, services, "scheduler")
+    _wait_until_healthy(home, services, "scheduler")
     if bot:  # Not awaited: with the bot down, cards still go out.
         start("bot", [*SEEKCAT, "bot"])
     return services
 
 
-def _await(home: AirflowHome, services: list[Service], component: str) -> None:
+def _wait_until_healthy(home: AirflowHome, services: list[Service], component: str) -> None:
     deadline = time.monotonic() + _START_TIMEOUT
     while time.monotonic() < deadline:
         for service in services:
             if service.process.poll() is not None:
                 raise SeekcatError(f"Airflow's {service.name} stopped while starting. See {service.log_file}")
-        with (
-            suppress(OSError),
-            build_opener(ProxyHandler({})).open(f"{home.url}/api/v2/monitor/health", timeout=5) as reply,
-        ):
-            if json.load(reply)[component]["status"] == "healthy":
-                return
+        if _is_healthy(home, component):
+            return
         time.sleep(0.5)
     raise SeekcatError(f"Airflow did not start within {_START_TIMEOUT} seconds. See the logs in {home.folder}")
+
+
+def _is_healthy(home: AirflowHome, component: str) -> bool:
+    opener = build_opener(ProxyHandler({}))  # Past any proxy in the environment.
+    try:
+        with opener.open(f"{home.url}/api/v2/monitor/health", timeout=5) as reply:
+            health = json.load(reply)
+    except OSError:
+        return False
+    return bool(health[component]["status"] == "healthy")
 
 
 def _stop(services: list[Service]) -> None:
@@ -136,12 +152,18 @@ def _stop(services: list[Service]) -> None:
 
 
 def _banner(home: AirflowHome, *, demo: bool) -> str:
+    if demo:
+        title = "Seekcat is running the demo."
+        deliveries_label = "Inbox"
+    else:
+        title = "Seekcat is running."
+        deliveries_label = "Cards"
     lines = [
         "",
-        f"Seekcat is running{' the demo' if demo else ''}. Ctrl-C stops it.",
+        f"{title} Ctrl-C stops it.",
         "",
         f"  Open      {home.url}/dags/seekcat_watch",
-        f"  {'Inbox' if demo else 'Cards'}     {home.url}/dags/seekcat_watch/plugin/seekcat-deliveries",
+        f"  {deliveries_label}     {home.url}/dags/seekcat_watch/plugin/seekcat-deliveries",
         f"  User      {USER}",
         f"  Password  {home.password}",
         "",
@@ -156,4 +178,7 @@ def _banner(home: AirflowHome, *, demo: bool) -> str:
 
 
 def _command() -> str:
-    return "seekcat" if shutil.which("seekcat") else os.path.relpath(sys.argv[0])
+    """Return what the user must type to run Seekcat."""
+    if shutil.which("seekcat"):
+        return "seekcat"
+    return os.path.relpath(sys.argv[0])

@@ -12,12 +12,22 @@ Translate = Callable[..., str]
 
 @cache
 def translator(language: str) -> Translate:
-    """A language with no catalogue gets English."""
-    code = language.lower().replace("_", "-").partition("-")[0]
-    file = next((path for path in FOLDER.glob("*.yaml") if path.stem == code), None)
-    catalogue: dict[str, str] = yaml.load(file.read_bytes(), yaml.CSafeLoader) if file else {}
+    """Make the function that translates a text and fills in its values. A language with no catalogue gets English."""
+    catalogue = _read_catalogue(language)
 
     def translate(text: str, **values: object) -> str:
-        return catalogue.get(text, text).format(**values) if values else catalogue.get(text, text)
+        translation = catalogue.get(text, text)
+        if not values:
+            return translation
+        return translation.format(**values)
 
     return translate
+
+
+def _read_catalogue(language: str) -> dict[str, str]:
+    code = language.lower().replace("_", "-").partition("-")[0]
+    for path in FOLDER.glob("*.yaml"):
+        if path.stem == code:
+            catalogue: dict[str, str] = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+            return catalogue
+    return {}

@@ -18,20 +18,25 @@ class ConnectionIds(NamedTuple):
 
 
 def with_connections(credentials: Credentials, ids: ConnectionIds, *, sending: bool) -> Credentials:
-    if store := _find(ids.store):
+    """Override credentials with the Connections that exist. Each is a request, so only `sending` looks up all."""
+    store = _find(ids.store)
+    if store:
         credentials = replace(credentials, database_url=_database_url(store))
     if not sending:
         return credentials
-    if telegram := _find(ids.telegram):
+    telegram = _find(ids.telegram)
+    if telegram:
         credentials = replace(
             credentials,
             telegram_token=telegram.password or credentials.telegram_token,
             telegram_chat=telegram.host or credentials.telegram_chat,
             telegram_api=telegram.extra_dejson.get("api_url") or credentials.telegram_api,
         )
-    if (smtp := _find(ids.smtp)) and smtp.host:
+    smtp = _find(ids.smtp)
+    if smtp and smtp.host:
         credentials = replace(credentials, smtp=_smtp_server(smtp))
-    if aws := _find(ids.aws):
+    aws = _find(ids.aws)
+    if aws:
         credentials = replace(credentials, bedrock=_bedrock_options(aws))
     return credentials
 
@@ -47,16 +52,25 @@ def _find(conn_id: str) -> Connection | None:
 def _database_url(connection: Connection) -> str:
     if connection.conn_type == "sqlite":
         return f"sqlite:///{connection.host or connection.schema}"
-    user, password = (quote(part or "", safe="") for part in (connection.login, connection.password))
-    tls = urlencode({name: value for name, value in connection.extra_dejson.items() if name.startswith("ssl")})
-    return f"postgresql://{user}:{password}@{connection.host}:{connection.port or 5432}/{connection.schema or ''}?{tls}"
+    user = quote(connection.login or "", safe="")
+    password = quote(connection.password or "", safe="")
+    server = f"{connection.host}:{connection.port or 5432}"
+    tls_options = {name: value for name, value in connection.extra_dejson.items() if name.startswith("ssl")}
+    return f"postgresql://{user}:{password}@{server}/{connection.schema or ''}?{urlencode(tls_options)}"
 
 
 def _smtp_server(connection: Connection) -> SmtpServer:
     extra = connection.extra_dejson
-    no_ssl, no_tls = (str(extra.get(name)).lower() == "true" for name in ("disable_ssl", "disable_tls"))
-    port = connection.port or (587 if no_ssl else 465)
-    scheme = "smtp+plain" if no_ssl and no_tls else "smtp" if no_ssl or port in (25, 587) else "smtps"
+    ssl_disabled = str(extra.get("disable_ssl")).lower() == "true"
+    starttls_disabled = str(extra.get("disable_tls")).lower() == "true"
+    default_port = 587 if ssl_disabled else 465
+    port = connection.port or default_port
+    if ssl_disabled and starttls_disabled:
+        scheme = "smtp+plain"
+    elif ssl_disabled or port in (25, 587):
+        scheme = "smtp"
+    else:
+        scheme = "smtps"
     return SmtpServer(
         scheme, str(connection.host), port, connection.login, connection.password, extra.get("from_email")
     )
@@ -67,6 +81,9 @@ def _bedrock_options(connection: Connection) -> dict[str, str]:
     options = {
         "aws_access_key_id": connection.login,
         "aws_secret_access_key": connection.password,
+        "aws_session_token": extra.get("aws_session_token"),
         "credentials_profile_name": extra.get("profile_name"),
-    } | {name: extra.get(name) for name in ("aws_session_token", "region_name", "endpoint_url")}
+        "region_name": extra.get("region_name"),
+        "endpoint_url": extra.get("endpoint_url"),
+    }
     return {name: value for name, value in options.items() if value}

@@ -8,7 +8,8 @@ OLDEST_AIRFLOW = (3, 4)
 
 
 def require_supported_airflow() -> None:
-    if tuple(int(part) for part in airflow.__version__.split(".")[:2]) < OLDEST_AIRFLOW:
+    major, minor = airflow.__version__.split(".")[:2]
+    if (int(major), int(minor)) < OLDEST_AIRFLOW:
         raise SettingsError(
             f"Seekcat needs Airflow 3.4 or later, and this is {airflow.__version__}. "
             "Upgrade Airflow, or run Seekcat beside it with `seekcat up`."

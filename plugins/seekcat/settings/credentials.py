@@ -10,6 +10,7 @@ from seekcat.errors import SettingsError
 from seekcat.settings.project import Project
 
 _SECRET_VARIABLE = re.compile(r"(TOKEN|SECRET|PASSWORD|_KEY|_KEY_ID|TOKEN_BEDROCK)$")
+_SHORTEST_SECRET = 8  # A shorter value under such a name is more likely a switch, such as "false".
 _SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 
 
@@ -38,8 +39,10 @@ class SmtpServer:
                 "SEEKCAT_SMTP_URL must look like smtp://user:password@host:587?from=you@example.org, or "
                 "smtps:// for port 465. Percent-encode any / ? # in the password."
             ) from None
-        user, password = (unquote(part) if part else None for part in (parts.username, parts.password))
-        sender = parse_qs(parts.query.replace("+", "%2B")).get("from", [None])[0]
+        user = unquote(parts.username or "") or None
+        password = unquote(parts.password or "") or None
+        query = parse_qs(parts.query.replace("+", "%2B"))  # In an e-mail address, a plus is no space.
+        sender = query["from"][0] if "from" in query else None
         return cls(parts.scheme, parts.hostname, port, user, password, sender)
 
 
@@ -54,22 +57,29 @@ class Credentials:
     """Arguments for langchain-aws. Without them it uses AWS's own variables and files."""
 
     def __post_init__(self) -> None:
-        conceal(self.telegram_token, (self.telegram_token or "").partition(":")[2])
-        conceal(*(value for name, value in self.bedrock.items() if name.startswith("aws_")))
+        if self.telegram_token:
+            _bot_id, _, secret_part = self.telegram_token.partition(":")
+            conceal(self.telegram_token, secret_part)
+        for name, value in self.bedrock.items():
+            if name.startswith("aws_"):
+                conceal(value)
 
     @classmethod
     def from_environment(cls, project: Project) -> "Credentials":
+        """Read the environment and the project's .env, and have every secret there hidden from now on."""
         project.load_env_file()
-        conceal(*(value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name) and len(value) > 7))
-
-        def variable(name: str) -> str | None:
-            return os.environ.get(name, "").strip() or None
-
-        smtp_url = variable("SEEKCAT_SMTP_URL")
+        for name, value in os.environ.items():
+            if _SECRET_VARIABLE.search(name) and len(value) >= _SHORTEST_SECRET:
+                conceal(value)
+        smtp_url = _variable("SEEKCAT_SMTP_URL")
         return cls(
-            database_url=variable("SEEKCAT_DATABASE_URL") or f"sqlite:///{project.home / 'seekcat.db'}",
-            telegram_token=variable("TELEGRAM_BOT_TOKEN"),
-            telegram_chat=variable("TELEGRAM_CHAT_ID"),
-            telegram_api=variable("TELEGRAM_API_URL") or cls.telegram_api,
+            database_url=_variable("SEEKCAT_DATABASE_URL") or f"sqlite:///{project.home / 'seekcat.db'}",
+            telegram_token=_variable("TELEGRAM_BOT_TOKEN"),
+            telegram_chat=_variable("TELEGRAM_CHAT_ID"),
+            telegram_api=_variable("TELEGRAM_API_URL") or cls.telegram_api,
             smtp=SmtpServer.from_url(smtp_url) if smtp_url else None,
         )
+
+
+def _variable(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None

@@ -13,7 +13,7 @@ from seekcat.settings.schema import Settings
 from seekcat.settings.values import Section, suggest
 
 MAX_BYTES = 5_000_000
-S = TypeVar("S", bound=Section)
+SectionT = TypeVar("SectionT", bound=Section)
 
 
 class _Loader(yaml.CSafeLoader):
@@ -22,7 +22,8 @@ class _Loader(yaml.CSafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
-            if (name := str(key.value).lower()) in seen:
+            name = str(key.value).lower()
+            if name in seen:
                 raise yaml.MarkedYAMLError(problem=f'"{name}" is given twice', problem_mark=key.start_mark)
             seen.add(name)
         return super().construct_mapping(node, deep)
@@ -30,10 +31,6 @@ class _Loader(yaml.CSafeLoader):
 
 def load_settings(path: Path) -> Settings:
     return validate(Settings, read_yaml(path), str(path))
-
-
-def parse_settings(text: str, path: Path) -> Settings:
-    return validate(Settings, _parse(text.encode(), path), str(path))
 
 
 def read_yaml(path: Path) -> object:
@@ -46,10 +43,10 @@ def read_yaml(path: Path) -> object:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
     if len(text) > MAX_BYTES:
         raise SettingsError(f"{path} is larger than {MAX_BYTES // 10**6} MB. Is it the right file?")
-    return _parse(text, path)
+    return parse_yaml(text, path)
 
 
-def _parse(text: bytes, path: Path) -> object:
+def parse_yaml(text: bytes, path: Path) -> object:
     try:
         return yaml.load(text, _Loader) or {}
     except yaml.MarkedYAMLError as error:
@@ -63,13 +60,25 @@ def _parse(text: bytes, path: Path) -> object:
         raise SettingsError(f"{path} cannot be read ({reason}). Save it as UTF-8 YAML.") from None
 
 
-def validate(section: type[S], given: object, origin: str) -> S:
+def validate(section: type[SectionT], given: object, origin: str) -> SectionT:
+    """Check values against a section of the settings. `origin` says where they came from, and may be empty."""
     try:
         return section.model_validate(given)
     except ValidationError as errors:
         error = errors.errors()[0]
-        key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
-        raise SettingsError(": ".join(filter(None, (origin, key.lstrip("."), _advice(error))))) from None
+        parts = [origin, _key_path(error), _advice(error)]
+        raise SettingsError(": ".join(part for part in parts if part)) from None
+
+
+def _key_path(error: ErrorDetails) -> str:
+    """Name the place of an error as in shelters[2].url. People count from 1."""
+    path = ""
+    for part in error["loc"]:
+        if isinstance(part, int):
+            path += f"[{part + 1}]"
+        else:
+            path += f".{part}"
+    return path.lstrip(".")
 
 
 def _advice(error: ErrorDetails) -> str:

@@ -8,6 +8,8 @@ from dotenv import dotenv_values
 
 from seekcat.errors import SettingsError
 
+TEMPLATES = Path(__file__).parents[1] / "templates"
+
 
 @dataclass(frozen=True)
 class Project:
@@ -18,31 +20,29 @@ class Project:
 
     @classmethod
     def at(cls, folder: Path | str) -> "Project":
+        """Locate the project in a folder, unless the environment or its .env names other places."""
         root = Path(os.environ.get("SEEKCAT_PROJECT") or folder).absolute()
         variables = _read_env_file(root / ".env") | dict(os.environ)
-
-        def path(variable: str, default: str) -> Path:
-            return root / Path(variables.get(variable) or default).expanduser()
-
-        return cls(root, path("SEEKCAT_CONFIG", "include/seekcat.yaml"), path("SEEKCAT_HOME", ".seekcat"))
+        settings_file = Path(variables.get("SEEKCAT_CONFIG") or "include/seekcat.yaml")
+        home = Path(variables.get("SEEKCAT_HOME") or ".seekcat")
+        return cls(root, root / settings_file.expanduser(), root / home.expanduser())
 
     @property
     def env_file(self) -> Path:
         return self.root / ".env"
 
     def template(self, name: str) -> Path:
-        """The user's version of a template if there is one beside the settings, or else ours."""
+        """Return the user's version of a template if there is one beside the settings, or else ours."""
         override = self.settings_file.parent / name
-        return override if override.is_file() else TEMPLATES / name
+        if override.is_file():
+            return override
+        return TEMPLATES / name
 
     def load_env_file(self) -> None:
         """Put .env into the environment, where the model providers' libraries look too."""
         for name, value in _read_env_file(self.env_file).items():
             if not os.environ.get(name):
                 os.environ[name] = value
-
-
-TEMPLATES = Path(__file__).parents[1] / "templates"
 
 
 def _read_env_file(path: Path) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """Seekcat's entry in Airflow's list of plugins. Every task process loads this, so it must stay cheap."""
 
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from airflow.configuration import conf
 from airflow.plugins_manager import AirflowPlugin
 
-_PAGES = urlsplit(conf.get("api", "base_url", fallback="") or "").path.rstrip("/") + "/seekcat"
+from seekcat.domain.urls import PAGES_PATH, airflow_prefix
+
+_IN_THE_MENU = {"destination": "nav", "nav_top_level": True}
 _ON_THE_DAG = {"destination": "dag", "applies_to": {"dag.dag_id": ["seekcat_watch"]}}
 
 
@@ -18,7 +20,7 @@ def _icon(color: str) -> str:
     )
 
 
-class _Pages:
+class _LazyApp:
     """Imports the application at its first request."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -31,12 +33,12 @@ class SeekcatPlugin(AirflowPlugin):
     name = "seekcat"
 
     def __init__(self) -> None:
+        pages = airflow_prefix(conf.get("api", "base_url", fallback="")) + PAGES_PATH
         icons = {"icon": _icon("#7189b5"), "icon_dark_mode": _icon("#d9e0ee")}
         views: list[Any] = [
-            {"name": "Cats", "href": f"{_PAGES}/", "url_route": "seekcat", "destination": "nav", "nav_top_level": True}
-            | icons,
-            {"name": "Cats", "href": f"{_PAGES}/", "url_route": "seekcat-cats"} | _ON_THE_DAG | icons,
-            {"name": "Deliveries", "href": f"{_PAGES}/deliveries", "url_route": "seekcat-deliveries"} | _ON_THE_DAG,
+            {"name": "Cats", "href": f"{pages}/", "url_route": "seekcat", **_IN_THE_MENU, **icons},
+            {"name": "Cats", "href": f"{pages}/", "url_route": "seekcat-cats", **_ON_THE_DAG, **icons},
+            {"name": "Deliveries", "href": f"{pages}/deliveries", "url_route": "seekcat-deliveries", **_ON_THE_DAG},
         ]
         self.external_views = views
-        self.fastapi_apps = [{"name": "Seekcat", "app": _Pages(), "url_prefix": "/seekcat"}]
+        self.fastapi_apps = [{"name": "Seekcat", "app": _LazyApp(), "url_prefix": PAGES_PATH}]

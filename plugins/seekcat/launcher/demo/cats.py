@@ -18,12 +18,15 @@ _HABITS = (
     "likes a quiet home, a sunny windowsill and being brushed.",
 )
 _COATS = {"Orange": "#e59a4c", "Grey": "#8d939c", "Black": "#3b3a40", "Cream": "#ead9b8", "Brown": "#8a6544"}
+_EYES = ("#9cc65a", "#f2c14e", "#7fc4e8")
 _WALLS = ("#cfe3dd", "#f6dfd0", "#dcd9ef", "#f3ebc4", "#d3e2f2", "#e9d3dc")
 
 
 def cat(number: int) -> Animal:
-    pick, names = random.Random(number).choice, _NAMES.split()
-    name, animal_id = names[number % len(names)], str(FIRST_ID + number)
+    pick = random.Random(number).choice
+    names = _NAMES.split()
+    name = names[number % len(names)]
+    animal_id = str(FIRST_ID + number)
     return Animal(
         "petpoint",
         animal_id,
@@ -39,8 +42,11 @@ def cat(number: int) -> Animal:
 
 
 def portrait(number: int) -> str:
-    coat, wall = _COATS[str(cat(number).color)], _WALLS[number % len(_WALLS)]
-    eye = ("#9cc65a", "#f2c14e", "#7fc4e8")[number % 3]
+    """Draw a cat in SVG. One half of the face is drawn, and mirrored."""
+    coat = _COATS[str(cat(number).color)]
+    wall = _WALLS[number % len(_WALLS)]
+    eye = _EYES[number % len(_EYES)]
+    tilt = number % 7 * 4 - 12
     half = (
         f'<path d="M120 130 128 42 190 88Z" fill="{coat}"/><path d="M135 105 138 63 168 86Z" fill="#efb3b0"/>'
         f'<ellipse cx="166" cy="146" rx="15" ry="16" fill="{eye}"/><ellipse cx="166" cy="146" rx="5" ry="12"/>'
@@ -50,7 +56,7 @@ def portrait(number: int) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 300"><path d="M0 0h400v300H0z" fill="{wall}"/>'
         f'<ellipse cx="200" cy="305" rx="92" ry="110" fill="{coat}"/>'
-        f'<g transform="rotate({number % 7 * 4 - 12} 200 190)">'
+        f'<g transform="rotate({tilt} 200 190)">'
         f'<ellipse cx="200" cy="150" rx="88" ry="74" fill="{coat}"/>{half}'
         f'<g transform="matrix(-1 0 0 1 400 0)">{half}</g><path d="M190 170h20l-10 12z" fill="#e58b8b"/></g></svg>'
     )

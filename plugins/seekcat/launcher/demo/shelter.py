@@ -6,33 +6,41 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 from seekcat.launcher.demo import cats, pages
 
 ARRIVAL_EVERY = 100
-AT_FIRST, AT_MOST = 8, 12
+CATS_AT_FIRST = 8
+MAX_LISTED = 12
+
+
+class _DemoFile(NamedTuple):
+    media_type: str
+    text: str
 
 
 @contextmanager
 def serve() -> Iterator[str]:
-    """Yields the listing's address."""
-    opened = time.monotonic()
+    """Serve the shelter on loopback, and yield its listing's address."""
+    opened_at = time.monotonic()
 
-    class Handler(BaseHTTPRequestHandler):
+    class DemoHandler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            so_far = AT_FIRST + int((time.monotonic() - opened) / ARRIVAL_EVERY)
-            if (answer := _answer(self.path, so_far)) is None:
-                return self.send_error(404)
+            arrivals = int((time.monotonic() - opened_at) / ARRIVAL_EVERY)
+            file = _file_at(self.path, CATS_AT_FIRST + arrivals)
+            if file is None:
+                self.send_error(404)
+                return
             self.send_response(200)
-            self.send_header("Content-Type", f"{answer[0]}; charset=utf-8")
+            self.send_header("Content-Type", f"{file.media_type}; charset=utf-8")
             self.end_headers()
-            self.wfile.write(answer[1].encode())
-            return None
+            self.wfile.write(file.text.encode())
 
         def log_message(self, format: str, *args: object) -> None:
-            """The terminal is for the launcher."""
+            """Log nothing: the terminal is for the launcher."""
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), DemoHandler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/wsAdoptableAnimals2.aspx?species=Cat"
@@ -40,14 +48,14 @@ def serve() -> Iterator[str]:
             server.shutdown()
 
 
-def _answer(path: str, so_far: int) -> tuple[str, str] | None:
+def _file_at(path: str, cats_so_far: int) -> _DemoFile | None:
     if path.startswith("/wsAdoptableAnimals2"):
-        return "text/html", pages.listing(map(cats.cat, range(so_far)[-AT_MOST:]))
-    if not (found := re.search(r"\d{8}", path)):
+        listed = [cats.cat(number) for number in range(cats_so_far)[-MAX_LISTED:]]
+        return _DemoFile("text/html", pages.listing(listed))
+    cat_id = re.search(r"\d{8}", path)
+    if not cat_id:
         return None
-    number = int(found[0]) - cats.FIRST_ID
-    return (
-        ("image/svg+xml", cats.portrait(number))
-        if path.endswith(".svg")
-        else ("text/html", pages.profile(cats.cat(number)))
-    )
+    number = int(cat_id[0]) - cats.FIRST_ID
+    if path.endswith(".svg"):
+        return _DemoFile("image/svg+xml", cats.portrait(number))
+    return _DemoFile("text/html", pages.profile(cats.cat(number)))
