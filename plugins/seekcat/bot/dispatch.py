@@ -5,7 +5,7 @@ from functools import partial
 
 from seekcat.bot import commands, handover
 from seekcat.bot.assistant import Answer, Assistant
-from seekcat.bot.assistant.listener import Listener
+from seekcat.bot.assistant.grounding import Listener
 from seekcat.bot.context import ChatContext, Json, Reply, chat_of, text_to
 from seekcat.domain.clock import DAY
 from seekcat.domain.text import one_line
