@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from seekcat.discovery import columns, embeds, structure
-from seekcat.domain.animals import Listing
+from seekcat.domain.animals import Animal, Listing
 from seekcat.errors import FetchError, ParseError
 from seekcat.net.client import Client, Page
 from seekcat.net.robots import RobotsPolicy
@@ -14,11 +14,12 @@ from seekcat.sources.download import data_address, first_answer, with_later_page
 
 MAX_EMBEDS = 6
 _ALL_ADOPTED = "Every card is marked as adopted. If a browser shows otherwise, set selectors.status."
-_CLOSED = {
-    r"petfinder\.com": "Petfinder",
-    r"adoptapet\.com": "Adopt-a-Pet",
-    r"adopets\.com": "Adopets",
-    r"petharbor\.com": "PetHarbor",
+_LINE_WITH_TAG = re.compile(r"(?m)^\s*<[!a-zA-Z]")
+_CLOSED_PLATFORMS = {
+    r"\bpetfinder\.com": "Petfinder",
+    r"\badoptapet\.com": "Adopt-a-Pet",
+    r"\badopets\.com": "Adopets",
+    r"\bpetharbor\.com": "PetHarbor",
 }
 
 
@@ -29,78 +30,122 @@ class Found(NamedTuple):
 
 
 def discover(client: Client, shelter: Shelter, *, profiles: bool = False) -> list[Found]:
-    """One for each list that the address leads to. With `profiles`, one animal's own page will do."""
-    if platform := _closed_platform(shelter.host):
-        raise ParseError(f"Seekcat does not read {platform}. Use the list on the shelter's own site, if it has one")
+    """Finds each list that an address leads to. With `profiles`, one animal's own page will do."""
+    closed = _closed_platform(shelter.host)
+    if closed:
+        raise ParseError(f"Seekcat does not read {closed}. Use the list on the shelter's own site, if it has one")
     shelter = _changed(shelter, url=data_address(shelter))
     page = first_answer(client, shelter, {}).page
     assert page, "only a conditional request can come back without a page"
-    fault = None
+
+    platform_error = None
     try:
         if source_for(shelter, page):
             return [_read(client, shelter, page)]
     except ParseError as error:
         if source_for(shelter):
             raise
-        fault = error  # A page that only embeds a platform can carry its signs.
-    if not records.is_json(page) and (
-        animal := next(filter(None, (s.portrait(page) for s in PLATFORMS.values())), None)
-    ):
-        if not profiles:
-            raise ParseError(f"this is {animal.name}'s own page. Use the page that lists all the animals")
+        platform_error = error  # A page that only embeds a platform can be mistaken for it.
+
+    animal = _profile_animal(page)
+    if animal and profiles:
         return [Found(shelter, Listing((animal,)))]
-    if found := _on_unknown_page(client, shelter, page):
-        return found
-    raise fault or ParseError(_why_nothing(shelter, page))
+    if animal:
+        raise ParseError(f"this is {animal.name}'s own page. Use the page that lists all the animals")
+    found = _on_unknown_page(client, shelter, page)
+    if not found:
+        raise platform_error or ParseError(_why_nothing(shelter, page))
+    return found
+
+
+def _profile_animal(page: Page) -> Animal | None:
+    if records.is_json(page):
+        return None
+    for source in PLATFORMS.values():
+        animal = source.profile_animal(page)
+        if animal:
+            return animal
+    return None
 
 
 def _on_unknown_page(client: Client, shelter: Shelter, page: Page) -> list[Found]:
     if not _is_html(page):
-        feed, caution = columns.propose(page)
-        return [_read(client, _changed(shelter, feed=feed, browser=False), page, caution)]
-    if addresses := embeds.of_platforms(page):
-        return _embedded(client, shelter, addresses, must_work=True)
-    if found := _by_structure(client, shelter, page):
+        return [_as_feed(client, shelter, page)]
+    addresses = embeds.of_platforms(page)
+    if addresses:
+        return _embedded_platforms(client, shelter, addresses)
+    found = _as_cards(client, shelter, page)
+    if found:
         return [found]
     # A link is weaker evidence than cards: it may lead to the lost and found.
-    return _embedded(client, shelter, embeds.others(page), must_work=False)[:1]
+    linked = _read_embeds(client, shelter, embeds.others(page))
+    return _of_watched_species(shelter, linked.lists)[:1]
 
 
-def _by_structure(client: Client, shelter: Shelter, page: Page) -> Found | None:
-    if not (proposal := structure.propose(page)):
+def _as_feed(client: Client, shelter: Shelter, page: Page) -> Found:
+    proposal = columns.propose(page)
+    return _read(client, _changed(shelter, feed=proposal.feed, browser=False), page, proposal.caution)
+
+
+def _as_cards(client: Client, shelter: Shelter, page: Page) -> Found | None:
+    proposal = structure.propose(page)
+    if proposal is None:
         return None
     found = _read(client, _changed(shelter, selectors=proposal.selectors), page, proposal.caution)
-    return found if found.listing.animals else found._replace(caution=_ALL_ADOPTED)
+    if not found.listing.animals:
+        return found._replace(caution=_ALL_ADOPTED)
+    return found
 
 
-def _embedded(client: Client, outer: Shelter, addresses: list[str], *, must_work: bool) -> list[Found]:
-    found, faults, visitor = [], [], RobotsPolicy(client)
+class _Embeds(NamedTuple):
+    lists: list[Found]
+    faults: list[str]
+
+
+def _embedded_platforms(client: Client, outer: Shelter, addresses: list[str]) -> list[Found]:
+    """Reads the platforms that a page embeds. The user is told of any that are left out."""
+    lists, faults = _read_embeds(client, outer, addresses)
+    if faults and not lists:
+        raise ParseError(f"the page embeds {faults[0]}")
+    if faults:
+        lists[0] = lists[0]._replace(caution=f"The page also embeds {faults[0]}.")
+    if len(addresses) > MAX_EMBEDS:
+        lists[-1] = lists[-1]._replace(caution=f"Only the first {MAX_EMBEDS} of {len(addresses)} lists were read.")
+    return _of_watched_species(outer, lists)
+
+
+def _read_embeds(client: Client, outer: Shelter, addresses: list[str]) -> _Embeds:
+    result = _Embeds(lists=[], faults=[])
+    robots = RobotsPolicy(client)
     for address in addresses[:MAX_EMBEDS]:
         shelter = _changed(outer, url=address, name=outer.name or markup.host(outer.url), browser=False)
         shelter = _changed(shelter, url=data_address(shelter))
         try:
-            page = visitor.page(shelter.url)
-            read = _read if source_for(shelter, page) else _by_structure
-            found.append(read(client, shelter, page))
+            page = robots.page(shelter.url)
+            if source_for(shelter, page):
+                result.lists.append(_read(client, shelter, page))
+            elif found := _as_cards(client, shelter, page):
+                result.lists.append(found)
         except (FetchError, ParseError) as error:
-            faults.append(f"{shelter.url}: {error}")
-    lists = [one for one in found if one]
-    if must_work and faults:
-        if not lists:
-            raise ParseError(f"the page embeds {faults[0]}")
-        lists = [one._replace(caution=f"The page also embeds {faults[0]}.") for one in lists[:1]] + lists[1:]
-    if len(addresses) > MAX_EMBEDS and must_work:
-        lists[-1] = lists[-1]._replace(caution=f"Only the first {MAX_EMBEDS} of {len(addresses)} lists were read.")
-    # A list of dogs alone is left out, and an empty one is kept.
-    wanted = [one for one in lists if not one.listing.animals or any(map(outer.watches, one.listing.animals))]
-    return wanted or lists
+            result.faults.append(f"{shelter.url}: {error}")
+    return result
+
+
+def _of_watched_species(shelter: Shelter, lists: list[Found]) -> list[Found]:
+    """Leaves out a list of dogs alone, unless there is no other. An empty list is kept."""
+    watched = []
+    for found in lists:
+        if not found.listing.animals or any(map(shelter.watches, found.listing.animals)):
+            watched.append(found)
+    return watched or lists
 
 
 def _read(client: Client, shelter: Shelter, first: Page, caution: str | None = None) -> Found:
+    """Reads a list with all its pages or, if the paging was our own guess and fails, its first page."""
     try:
-        return Found(shelter, read_listing(shelter, with_later_pages(client, shelter, first)), caution)
+        pages = with_later_pages(client, shelter, first)
+        return Found(shelter, read_listing(shelter, pages), caution)
     except (FetchError, ParseError) as error:
-        # The paging was our own guess, so the first page is still worth having.
         if shelter.selectors:
             shelter = _changed(shelter, selectors=shelter.selectors.model_dump() | {"first_page_only": True})
         elif shelter.feed:
@@ -116,23 +161,30 @@ def _changed(shelter: Shelter, **changes: Any) -> Shelter:
 
 
 def _is_html(page: Page) -> bool:
-    return not records.is_json(page) and bool(re.search(r"(?m)^\s*<[!a-zA-Z]", markup.text_of(page).lstrip()[:1_000]))
+    return not records.is_json(page) and bool(_LINE_WITH_TAG.search(markup.text_of(page).lstrip()[:1_000]))
 
 
 def _closed_platform(text: str) -> str | None:
-    return next((name for sign, name in _CLOSED.items() if re.search(rf"\b{sign}", text)), None)
+    """Names the platform, among those that restrict automated readers, whose host is in a text."""
+    for host, name in _CLOSED_PLATFORMS.items():
+        if re.search(host, text):
+            return name
+    return None
 
 
 def _why_nothing(shelter: Shelter, page: Page) -> str:
-    soup, what = markup.soup(page), f"{markup.describe(page)} has no repeated animal cards"
+    soup = markup.soup(page)
+    fault = f"{markup.describe(page)} has no repeated animal cards"
     widgets = " ".join(str(tag.get("src")) for tag in soup.select("iframe[src], script[src]"))
-    if platform := _closed_platform(widgets):
-        return f"{what}. It embeds {platform}, which Seekcat does not read. Ask the shelter for another list or a feed"
+    closed = _closed_platform(widgets)
+    if closed:
+        return f"{fault}. It embeds {closed}, which Seekcat does not read. Ask the shelter for another list or a feed"
     if "rescuegroups.org" in widgets:
-        return f"{what}. It embeds RescueGroups, whose API needs your own key: see docs/platforms.md"
+        return f"{fault}. It embeds RescueGroups, whose API needs your own key: see docs/platforms.md"
     advice = ["check that this is the page that lists the animals, and that it has some now"]
     if not shelter.browser and soup.find("script"):
         advice.append("if scripts draw them, try `seekcat add --browser URL`")
-    if feed := soup.select_one("link[type$='rss+xml'], link[type$='atom+xml']"):
+    feed = soup.select_one("link[type$='rss+xml'], link[type$='atom+xml']")
+    if feed:
         advice.append(f"try its feed, {markup.absolute(page.url, str(feed.get('href')))}")
-    return f"{what}. Next: {'; '.join(advice)}; or write selectors, as in docs/platforms.md"
+    return f"{fault}. Next: {'; '.join(advice)}; or write selectors, as in docs/platforms.md"

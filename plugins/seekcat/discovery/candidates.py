@@ -1,62 +1,70 @@
-"""Scores each group of elements as the page's list of animals."""
+"""Ranks the groups of elements on a page as candidates for its list of animals."""
 
-import math
 import re
-from collections.abc import Iterator
 from functools import cached_property
-from statistics import fmean
 
-from seekcat.discovery import groups, naming, patterns, reading
-from seekcat.discovery.features import Look, Survey, sample
-from seekcat.discovery.groups import Group
-from seekcat.discovery.reading import Reading
-from seekcat.discovery.scoring import likeness
+from seekcat.discovery import groups, scoring
+from seekcat.discovery.extraction import Extraction, extract_group
+from seekcat.discovery.features import CardFeatures, PageFeatures, sample
+from seekcat.discovery.groups import CardGroup, PossibleCard
 
 
 class Candidate:
-    def __init__(self, group: Group, survey: Survey) -> None:
-        self.group, self.cards, self._survey = group, group.cards, survey
-        self.shown = survey.looks(sample(group.cards))
-        self.likeness = likeness(self.shown, survey.topic)
-        self.pictured = fmean(bool(look.photos) for look in self.shown)
-        self.score = self.likeness**2 * _weight(group, self.shown)
+    """A group of cards with its scores. What is slow to work out is asked of the likeliest only."""
+
+    def __init__(self, group: CardGroup, page: PageFeatures) -> None:
+        self.group = group
+        self.cards = group.cards
+        self._page = page
+        self.sampled_features = page.of_cards(sample(group.cards))
+        self.confidence = scoring.confidence(self.sampled_features, page.topic)
+        self.share_with_photo = scoring.share(self.sampled_features, lambda card: card.photos)
+        self.score = self.confidence**2 * scoring.rank_weight(group, self.sampled_features)
 
     @cached_property
-    def looks(self) -> list[Look]:
-        return self._survey.looks(self.cards)
+    def features(self) -> list[CardFeatures]:
+        return self._page.of_cards(self.cards)
 
     @cached_property
-    def reading(self) -> Reading:
-        """Slow, so it is asked of the likeliest only."""
-        return reading.read(self.group, self.looks, self._survey.common_words) or Reading({}, None, 0, [], [])
+    def extraction(self) -> Extraction:
+        return extract_group(self.group, self.features, self._page.common_words)
 
     @cached_property
     def first_names(self) -> set[str]:
-        return set(map(naming.first_word, self.reading.names)) - {""}
+        """The first word of each animal's name, after any greeting."""
+        first_names = set()
+        for name in self.extraction.names:
+            for word in re.findall(r"\w+", name.casefold()):
+                if word not in ("meet", "about", "adopt"):
+                    first_names.add(word)
+                    break
+        return first_names
 
 
-def ranked(survey: Survey) -> list[Candidate]:
-    return sorted((one for one in _candidates(survey) if one.likeness), key=lambda one: -one.score)
+def ranked_candidates(page: PageFeatures) -> list[Candidate]:
+    """Returns every group that could be the page's list of animals, the best first."""
+    candidates = []
+    for group in groups.on_page(page.elements):
+        candidate = Candidate(group, page)
+        candidates.append(candidate)
+        likely = _likely_animals(candidate)
+        if 1 < len(likely) < len(candidate.sampled_features):
+            narrowed = groups.without_notices(group, likely)
+            if narrowed:
+                candidates.append(Candidate(narrowed, page))
+    possible = [candidate for candidate in candidates if candidate.confidence]
+    return sorted(possible, key=lambda candidate: candidate.score, reverse=True)
 
 
-def _candidates(survey: Survey) -> Iterator[Candidate]:
-    for group in groups.on_page(survey.elements):
-        yield (whole := Candidate(group, survey))
-        shown = list(zip(sample(group.cards), whole.shown, strict=True))
-        likely = [card for card, look in shown if look.photos and look.words]
-        if len(likely) in (0, len(shown)):
-            likely = [card for card, look in shown if look.kinds_of_fact > 1]
-        if 1 < len(likely) < len(shown):
-            yield from (Candidate(part, survey) for part in groups.without_strangers(group, likely))
-
-
-def _weight(group: Group, shown: list[Look]) -> float:
-    if len(group.cards) == 1:  # Round one card, all else is wrapping.
-        return 1 / math.log2(1 + shown[0].size)
-    # Of a card and its parts, the whole has the most to say. A grid's columns may later hold other things.
-    fullness = math.log1p(fmean(len(look.words) for look in shown)) / 100
-    is_named = bool(patterns.ANIMAL.search(group.css) or re.search(r"(?i)(card|item)$", group.css))
-    is_plain = ":has" not in group.css
-    # A few cards that state a sex outweigh many that might be anything.
-    size = math.log2(1 + len(group.cards)) * (1 + 0.5 * fmean(look.is_sexed for look in shown))
-    return size * (1 + fullness + 0.001 * (is_named + is_plain) - 0.05 * group.is_run)
+def _likely_animals(candidate: Candidate) -> list[PossibleCard]:
+    """Picks the sampled cards that have a photo and text or, where that separates none, several facts."""
+    illustrated = []
+    described = []
+    for card, features in zip(sample(candidate.cards), candidate.sampled_features, strict=True):
+        if features.photos and features.text:
+            illustrated.append(card)
+        if features.has_several_facts:
+            described.append(card)
+    if 0 < len(illustrated) < len(candidate.sampled_features):
+        return illustrated
+    return described

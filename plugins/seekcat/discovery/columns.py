@@ -1,21 +1,23 @@
 """Proposes a mapping for a JSON or CSV feed, from the names of its keys."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+from seekcat.discovery import weights
 from seekcat.domain import vocabulary
 from seekcat.domain.text import clip, some
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import records
-from seekcat.sources.cards import text
-from seekcat.sources.records import plain
+from seekcat.sources.cards import as_text
+from seekcat.sources.records import plain_key
 
-_SAMPLE, _DEPTH = 200, 4
+_SAMPLE_SIZE = 200
+_MAX_DEPTH = 4
 # For each fact, the best name comes first.
-_NAMES = {
+_KEY_NAMES = {
     "name": "name|title|titlerendered|nom",
     "species": "species|speciesname|type|tierart|espèce",
     "sex": "sex|gender|geschlecht|sexe",
@@ -32,134 +34,201 @@ _NAMES = {
     "good_with_children": "goodwithchildren|goodwithkids",
     "description": "description|bio|memo|story|beschreibung",
 }
-_ID = "id|uniqueid|uuid|number|no|nummer|reference|ref|code"
-_OF_ANIMAL = "(?:animal|pet|cat|dog)"
+_ID_NAMES = "id|uniqueid|uuid|number|no|nummer|reference|ref|code"
+_ANIMAL_PREFIX = "(?:animal|pet|cat|dog)"
+_ID_IN_LINK = (r"(?i)[?&]\w*id=([\w-]+)", r"/(\d{3,})/?(?:[?#]|$)", r"/([^/?#]+)/?(?:[?#]|$)")
 _PHOTO = re.compile(r"(?i)photo|foto|image|img|picture|thumb|bild|\.(jpe?g|png|webp)\b")
 _LINK = re.compile(r"(?i)link|url|profile|href")
-_PAGES = re.compile(r"(total|max|num|last)pages?|pages|pagecount")
-_PAGE = re.compile(r"(?i)p|paged?|page_?(number|num|no)|currentpage")
+_NEXT_PAGE = re.compile(r"next(page)?(url|link)?")
+_PAGE_COUNT = re.compile(r"(total|max|num|last)pages?|pages|pagecount")
+_PAGE_PARAMETER = re.compile(r"(?i)p|paged?|page_?(number|num|no)|currentpage")
 _NOT_FOR_ADOPTION = {"lost", "found"}
-Values = dict[str, list[str]]
+
+ValuesByPath = dict[str, list[str]]
+ColumnSetting = str | dict[str, str]
 
 
-def propose(page: Page) -> tuple[dict[str, Any], str | None]:
-    """The settings of `feed`, and what the user should know about them."""
-    feed: dict[str, Any] = {}
-    caution = None
-    if records.is_json(page):
-        answer = records.document(page)
-        path, rows = max(_lists(answer), key=lambda found: _promise(found[1]), default=("", []))
-        feed |= {"rows": path} if path else {}
-        caution = _add_paging(feed, answer, page.url)
-    else:
-        table = records.table(page, re.compile(f"{_OF_ANIMAL}?(?:{_ID}|name)"))
-        rows = table[1] if table else []
+class FeedProposal(NamedTuple):
+    feed: dict[str, Any]
+    caution: str | None
+
+
+class _RowList(NamedTuple):
+    path: str
+    rows: list[Any]
+
+
+def propose(page: Page) -> FeedProposal:
+    """Proposes the settings of `feed`, or raises ParseError."""
+    path, rows = _find_rows(page)
     if not rows:
         raise ParseError("the answer is neither a web page nor a feed with rows of animals. Check it in a browser")
-    values = _values(rows)
-    feed |= _mapping(values)
+    values = _sample_values(rows)
+    feed = _map_facts(values)
     if "id" not in feed or not feed.keys() & {"name", "species", "breed"}:
         raise ParseError(
             f"no id and name can be made out among the feed's keys ({clip(some([*values], 15), 300)}). "
             "Write the mapping under `feed`, as in docs/platforms.md"
         )
-    return feed | _filter(values), caution
+    feed["rows"] = path or None
+    feed["where"] = _adoptable_filter(values)
+    paging = _propose_paging(page, path)
+    return FeedProposal(feed | paging.feed, paging.caution)
 
 
-def _lists(value: Any, path: str = "") -> Iterator[tuple[str, list[Any]]]:
+def _find_rows(page: Page) -> _RowList:
+    """Returns a CSV file's rows, or the list in a JSON document that has the most facts about animals."""
+    if records.is_json(page):
+        return max(_lists_in(records.document(page)), key=_facts_and_length, default=_RowList("", []))
+    table = records.csv_rows(page, re.compile(f"{_ANIMAL_PREFIX}?(?:{_ID_NAMES}|name)"))
+    return _RowList("", table or [])
+
+
+def _lists_in(value: Any, path: str = "") -> Iterator[_RowList]:
     if isinstance(value, list):
-        yield path, [row for row in value if isinstance(row, dict)]
-    elif isinstance(value, dict) and path.count(".") < _DEPTH:
+        yield _RowList(path, [row for row in value if isinstance(row, dict)])
+    elif isinstance(value, dict) and path.count(".") < _MAX_DEPTH:
         for key, inner in value.items():
-            yield from _lists(inner, f"{path}.{key}" if path else key)
+            yield from _lists_in(inner, _joined_path(path, key))
 
 
-def _promise(rows: list[Any]) -> tuple[int, int]:
-    return len(_mapping(_values(rows[:5]))), len(rows)
+def _facts_and_length(found: _RowList) -> tuple[int, int]:
+    return len(_map_facts(_sample_values(found.rows[:5]))), len(found.rows)
 
 
 def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Yields the path and the text of each plain value. Of a list, only the first item counts."""
     if not isinstance(value, dict | list):
-        yield path, text(value)
-    elif path.count(".") < _DEPTH:
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value[:1]):
-            yield from _leaves(inner, f"{path}.{key}" if path else str(key))
+        yield path, as_text(value)
+    elif path.count(".") >= _MAX_DEPTH:
+        return
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, _joined_path(path, key))
+    elif value:
+        yield from _leaves(value[0], _joined_path(path, "0"))
 
 
-def _values(rows: list[Any]) -> Values:
-    """What each key holds, shallow keys first."""
-    values: Values = {}
-    for row in rows[:: len(rows) // _SAMPLE + 1]:
-        for path, wording in _leaves(row):
-            values.setdefault(path, []).extend([wording] if wording else [])
+def _joined_path(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
+
+
+def _last_key(path: str) -> str:
+    return plain_key(path.rpartition(".")[2])
+
+
+def _sample_values(rows: list[Any]) -> ValuesByPath:
+    """Collects what each path holds in a sample of the rows, shallow paths first."""
+    values: ValuesByPath = {}
+    for row in rows[:: len(rows) // _SAMPLE_SIZE + 1]:
+        for path, text in _leaves(row):
+            values.setdefault(path, [])
+            if text:
+                values[path].append(text)
     return {path: values[path] for path in sorted(values, key=lambda path: path.count(".")) if path}
 
 
-def _named(values: Values, names: str) -> Iterator[str]:
-    for spelt in (plain, lambda path: plain(path.rpartition(".")[2])):
-        for prefix in (_OF_ANIMAL, ""):
+def _paths_named(values: ValuesByPath, names: str) -> Iterator[str]:
+    """Yields the paths that have one of the names, the best first. A whole path beats its last key."""
+    for spelling in (plain_key, _last_key):
+        for prefix in (_ANIMAL_PREFIX, ""):
             for name in names.split("|"):
-                yield from (path for path in values if re.fullmatch(prefix + name, spelt(path)))
+                for path in values:
+                    if re.fullmatch(prefix + name, spelling(path)):
+                        yield path
 
 
-def _mapping(values: Values) -> dict[str, Any]:
-    found: dict[str, Any] = {fact: next(_named(values, names), None) for fact, names in _NAMES.items()}
-    # A wrong species would hide every cat.
-    kinds = (
-        path for path in _named(values, _NAMES["species"]) if {"cat", "dog"} & {*map(vocabulary.species, values[path])}
-    )
-    found["species"] = next(kinds, None)
-    parts = {unit: next(_named(values, f"{unit}|{unit}old|age{unit}"), None) for unit in ("years", "months", "weeks")}
-    if any(parts.values()):
-        found["age"] = " ".join(f"{{{path}}} {unit}" for unit, path in parts.items() if path)
-    links = [path for path, own in values.items() if own and all(one.startswith(("http", "/")) for one in own)]
-    photos = [path for path in links if _PHOTO.search(f"{path} {values[path][0]}")]
-    found["photo"] = next(iter(photos), None)
-    found["link"] = next((path for path in links if path not in photos and _LINK.search(path)), None)
-    return {fact: path for fact, path in ({"id": _id(values, found["link"])} | found).items() if path}
+def _map_facts(values: ValuesByPath) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for fact, names in _KEY_NAMES.items():
+        mapping[fact] = next(_paths_named(values, names), None)
+    mapping["species"] = _species_path(values)
+    mapping["age"] = _age_template(values) or mapping["age"]
+    for path, texts in values.items():
+        if not texts or not all(map(_is_address, texts)):
+            continue
+        if _PHOTO.search(f"{path} {texts[0]}"):
+            mapping.setdefault("photo", path)
+        elif _LINK.search(path):
+            mapping.setdefault("link", path)
+    mapping["id"] = next(_possible_ids(values, mapping.get("link")), None)
+    return {fact: column for fact, column in mapping.items() if column}
 
 
-def _id(values: Values, link: str | None) -> str | dict[str, str] | None:
-    def is_unique(own: list[str]) -> bool:
-        return bool(own) and len(set(own)) > 0.8 * len(own)
+def _is_address(text: str) -> bool:
+    return text.startswith(("http", "/"))
 
-    if key := next((path for path in _named(values, _ID) if is_unique(values[path])), None):
-        return key
-    for regex in (r"(?i)[?&]\w*id=([\w-]+)", r"/(\d{3,})/?(?:[?#]|$)", r"/([^/?#]+)/?(?:[?#]|$)") if link else ():
-        found = [match[1] for one in values[str(link)] if (match := re.search(regex, one))]
-        if len(found) == len(values[str(link)]) and is_unique(found):
-            return {"key": str(link), "regex": regex}
+
+def _species_path(values: ValuesByPath) -> str | None:
+    # A "type" may be anything, and a wrong species would hide every cat.
+    for path in _paths_named(values, _KEY_NAMES["species"]):
+        if {"cat", "dog"}.intersection(map(vocabulary.species, values[path])):
+            return path
     return None
 
 
-def _filter(values: Values) -> dict[str, Any]:
-    """Open data often mixes lost and found animals in."""
-    for path, own in values.items():
-        kinds = {wording.casefold(): wording for wording in own}
-        wanted = [wording for kind, wording in kinds.items() if kind.startswith(("adoptable", "available"))]
-        if wanted and kinds.keys() & _NOT_FOR_ADOPTION:
-            return {"where": {path: wanted}}
+def _age_template(values: ValuesByPath) -> str:
+    """Joins an age that the feed splits into years, months and weeks."""
+    parts = []
+    for unit in ("years", "months", "weeks"):
+        path = next(_paths_named(values, f"{unit}|{unit}old|age{unit}"), None)
+        if path:
+            parts.append(f"{{{path}}} {unit}")
+    return " ".join(parts)
+
+
+def _possible_ids(values: ValuesByPath, link: str | None) -> Iterator[ColumnSetting]:
+    for path in _paths_named(values, _ID_NAMES):
+        if _are_mostly_distinct(values[path]):
+            yield path
+    if link:
+        yield from _ids_in_link(link, values[link], _ID_IN_LINK)
+
+
+def _ids_in_link(link: str, addresses: list[str], regexes: Iterable[str]) -> Iterator[ColumnSetting]:
+    for regex in regexes:
+        ids = [found[1] for found in map(re.compile(regex).search, addresses) if found]
+        if len(ids) == len(addresses) and _are_mostly_distinct(ids):
+            yield {"key": link, "regex": regex}
+
+
+def _are_mostly_distinct(texts: list[str]) -> bool:
+    return len(set(texts)) > weights.MIN_SHARE_OF_DISTINCT_ROWS * len(texts)
+
+
+def _adoptable_filter(values: ValuesByPath) -> dict[str, list[str]]:
+    """Returns the setting `where` for open data that mixes lost and found animals in."""
+    for path, texts in values.items():
+        spellings = {text.casefold(): text for text in texts}
+        adoptable = [text for kind, text in spellings.items() if kind.startswith(("adoptable", "available"))]
+        if adoptable and spellings.keys() & _NOT_FOR_ADOPTION:
+            return {path: adoptable}
     return {}
 
 
-def _add_paging(feed: dict[str, Any], answer: Any, url: str) -> str | None:
-    rows = f"{feed.get('rows', '0')}."
-    envelope = {path: wording for path, wording in _leaves(answer) if not path.startswith(rows)}
-    last_names = {path: plain(path.rpartition(".")[2]) for path in envelope}
-    following = (path for path, name in last_names.items() if re.fullmatch(r"next(page)?(url|link)?", name))
-    pages = next(
-        (path for path, name in last_names.items() if _PAGES.fullmatch(name) and envelope[path].isdecimal()), ""
+def _propose_paging(page: Page, rows_path: str) -> FeedProposal:
+    """Proposes the settings that lead to later pages, from what a JSON document has beside its rows."""
+    if not records.is_json(page):
+        return FeedProposal({}, None)
+    in_rows = f"{rows_path or '0'}."
+    envelope = {path: text for path, text in _leaves(records.document(page)) if not path.startswith(in_rows)}
+    for path, text in envelope.items():
+        if _NEXT_PAGE.fullmatch(_last_key(path)) and (not text or _is_address(text)):
+            return FeedProposal({"next_page": path}, None)
+    for path, text in envelope.items():
+        if _PAGE_COUNT.fullmatch(_last_key(path)) and text.isdecimal():
+            return _paging_by_number(page.url, path, text)
+    return FeedProposal({}, None)
+
+
+def _paging_by_number(url: str, count_path: str, page_count: str) -> FeedProposal:
+    for name, _ in parse_qsl(urlsplit(url).query):
+        if _PAGE_PARAMETER.fullmatch(name):
+            return FeedProposal({"page_parameter": name, "pages": count_path}, None)
+    if page_count in ("0", "1"):
+        return FeedProposal({}, None)
+    caution = (
+        f"The feed has {page_count} pages, and only one is read. "
+        "Use an address with its page parameter, such as ?page=1."
     )
-    parameter = next((name for name, _ in parse_qsl(urlsplit(url).query) if _PAGE.fullmatch(name)), None)
-    if path := next(
-        (path for path in following if not envelope[path] or envelope[path].startswith(("http", "/"))), None
-    ):
-        feed["next_page"] = path
-    elif pages and parameter:
-        feed |= {"page_parameter": parameter, "pages": pages}
-    elif pages and envelope[pages] not in ("0", "1"):
-        return (
-            f"The feed has {envelope[pages]} pages, and only one is read. "
-            "Use an address with its page parameter, such as ?page=1."
-        )
-    return None
+    return FeedProposal({}, caution)

@@ -10,7 +10,7 @@ from seekcat.net.client import Page
 from seekcat.settings.values import web_address
 from seekcat.sources import markup, source_at
 from seekcat.sources.elements import attribute, base_address
-from seekcat.sources.shelterluv import FEED
+from seekcat.sources.shelterluv import FEED_PATH
 
 _FRAME_ATTRIBUTES = ("src", "data-src", "data-lazy-src", "data")
 _QUOTED_ADDRESS = re.compile(r"""["']((?:https?:)?//[^\s"'<>\\]{1,1000})""")
@@ -19,48 +19,68 @@ _NEVER_A_LIST = re.compile(r"google|youtu|vimeo|facebook|instagram|twitter|paypa
 
 
 def of_platforms(page: Page) -> list[str]:
-    """Known platforms in frames and scripts."""
-    scripts = markup.soup(page).select("script")
-    code = html.unescape("\n".join(script.string or "" for script in scripts).replace("\\/", "/"))
-    code = code.replace('\\"', '"').replace("\\u0026", "&")
-    links = [*_links(page, "iframe, frame, embed, object, script", _FRAME_ATTRIBUTES), *_QUOTED_ADDRESS.findall(code)]
-    known = [link for link in _addresses(page, links) if source_at(link)]
-    return known or _addresses(page, _shelterluv_feeds(code))
+    """Returns the addresses of known platforms in a page's frames and scripts."""
+    code = _script_code(page)
+    links = _links(page, "iframe, frame, embed, object, script", _FRAME_ATTRIBUTES) + _QUOTED_ADDRESS.findall(code)
+    known = list(filter(source_at, _web_addresses(page, links)))
+    return known or _web_addresses(page, _shelterluv_feeds(code))
 
 
 def others(page: Page) -> list[str]:
-    """Frames from anywhere, and then plain links to known platforms, cats first."""
-    frames = _addresses(page, _links(page, "iframe, frame", _FRAME_ATTRIBUTES))
-    links = [link for link in _addresses(page, _links(page, "a", ["href"])) if source_at(link)]
-    links.sort(key=lambda link: not re.search(r"(?i)=cat", link))
-    return [link for link in (*frames, *links) if not _NEVER_A_LIST.search(markup.host(link))]
+    """Returns the addresses of frames from anywhere, and then of plain links to known platforms, cats first."""
+    frames = _web_addresses(page, _links(page, "iframe, frame", _FRAME_ATTRIBUTES))
+    links = list(filter(source_at, _web_addresses(page, _links(page, "a", ["href"]))))
+    links.sort(key=lambda link: "=cat" not in link.lower())
+    return [link for link in frames + links if not _NEVER_A_LIST.search(markup.host(link))]
+
+
+def _script_code(page: Page) -> str:
+    """Joins a page's scripts, and undoes the escapes that hide an address in them."""
+    code = "\n".join(script.string or "" for script in markup.soup(page).select("script"))
+    code = html.unescape(code.replace("\\/", "/"))
+    return code.replace('\\"', '"').replace("\\u0026", "&")
 
 
 def _links(page: Page, css: str, attributes: Iterable[str]) -> list[str]:
     soup = markup.soup(page)
     base = base_address(soup, page)
-    return [markup.absolute(base, attribute(tag, name)) or "" for tag in soup.select(css) for name in attributes]
+    links = []
+    for element in soup.select(css):
+        for name in attributes:
+            link = markup.absolute(base, attribute(element, name))
+            if link:
+                links.append(link)
+    return links
 
 
-def _addresses(page: Page, links: Iterable[str]) -> list[str]:
+def _web_addresses(page: Page, links: Iterable[str]) -> list[str]:
+    """Returns each valid address once, in the form that the settings hold."""
     addresses = []
-    for link in filter(None, (markup.absolute(page.url, link) for link in links)):
-        with suppress(ValueError):
-            addresses.append(web_address(link))
+    for link in links:
+        address = markup.absolute(page.url, link)
+        if address:
+            with suppress(ValueError):
+                addresses.append(web_address(address))
     return list(dict.fromkeys(addresses))
 
 
 def _shelterluv_feeds(code: str) -> Iterator[str]:
-    """Each call takes its values from the variables that were last set above it."""
-    start, shelter, domain = 0, "", "https://new.shelterluv.com"
+    """Yields the feed of each widget. A call takes its values from the variables that were last set above it."""
+    start = 0
+    shelter_number = ""
+    domain = "https://new.shelterluv.com"
     for call in _SHELTERLUV_CALL.finditer(code):
-        own, start = code[start : call.end()], call.end()
-        shelter = call[1] if call[1].isdecimal() else _last(r"(?i)\bGID\s*=\s*['\"]?(\d+)", own) or shelter
-        domain = _last(r"""sourceDomain\s*=\s*['"](https?://[\w.:-]+)""", own) or domain
-        if shelter:
-            feed = urljoin(domain.replace("//www.shelterluv", "//new.shelterluv"), FEED + shelter)
-            yield markup.with_query(feed, saved_query=_last(r"saved_query\W{1,6}(\d+)", own))
+        since_last_call = code[start : call.end()]
+        start = call.end()
+        if call[1].isdecimal():
+            shelter_number = call[1]
+        else:
+            shelter_number = _last_match(r"(?i)\bGID\s*=\s*['\"]?(\d+)", since_last_call) or shelter_number
+        domain = _last_match(r"""sourceDomain\s*=\s*['"](https?://[\w.:-]+)""", since_last_call) or domain
+        if shelter_number:
+            feed = urljoin(domain.replace("//www.shelterluv", "//new.shelterluv"), FEED_PATH + shelter_number)
+            yield markup.with_query(feed, saved_query=_last_match(r"saved_query\W{1,6}(\d+)", since_last_call))
 
 
-def _last(pattern: str, text: str) -> str | None:
+def _last_match(pattern: str, text: str) -> str | None:
     return next(reversed(re.findall(pattern, text)), None)

@@ -1,126 +1,205 @@
-"""What a page is about, and what each possible card on it shows."""
+"""Measures what a page is about, and what each possible card on it shows."""
 
 import math
 import re
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import unquote, urlsplit
 
-from seekcat.discovery import outline, patterns
-from seekcat.discovery.groups import Card
+from seekcat.discovery import outline, patterns, weights
+from seekcat.discovery.groups import PossibleCard
 from seekcat.sources import sections
-from seekcat.sources.elements import attribute, marks, words
+from seekcat.sources.elements import attribute, class_and_id, element_text
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_LONGEST_LABEL = 60
-Member = TypeVar("Member")
+_MAX_JOB_TITLE_LENGTH = 59
+_OUTERMOST_ELEMENTS = 6
+_NEAREST_ANCESTORS = 4
+_WORD_IN_PROSE = re.compile(r"(?<![\w@#./-])\w{3,}(?![\w@/-]|\.\w)")
+_ORIGIN = re.compile(r"^\w*:?//[^/]*")
+_HOST = re.compile(r"(?:https?:)?//([^/]+)")
+_DATED_PATH = re.compile(r"/20\d\d/\d")
+_SHOP_BUTTON = re.compile(r"(?i)add to (cart|basket)")
+T = TypeVar("T")
 
 
-class Look(NamedTuple):
-    """What one card shows."""
+class CardFeatures(NamedTuple):
+    """What one possible card shows, and where it stands."""
 
-    words: str
+    text: str
     tags: frozenset[str]
-    size: int
+    element_count: int
     photos: frozenset[str]
     links: frozenset[str]
-    kinds_of_fact: int
-    is_sexed: bool
-    of_animals: bool
-    of_people: bool
-    of_other_things: bool
-    in_chrome: bool
+    fact_count: int
+    """How many it states of: a sex, an age, a birthday, any other fact about an animal."""
+    states_sex: bool
+    has_animal_markup: bool
+    """Its classes or its links name an animal."""
+    is_person: bool
+    is_post_or_product: bool
+    in_navigation: bool
+    """It stands in a menu, a sidebar or a footer."""
     heading: str
     grid: str
-    """What its parent is called."""
-    kin: frozenset[str]
-    """What it and its parent are called."""
+    """Equal for cards whose parents are alike."""
+    classes: frozenset[str]
+    """The classes and ids of the card and its parent."""
 
     @property
-    def sites(self) -> frozenset[str]:
-        return frozenset(re.findall(r"(?m)^(?:https?:)?//([^/\n]+)", "\n".join(self.links)))
+    def has_facts(self) -> bool:
+        return self.fact_count > 0
 
     @property
-    def is_former(self) -> bool:
-        return sections.heads_the_adopted(self.heading)
+    def has_several_facts(self) -> bool:
+        return self.fact_count > 1
 
     @property
-    def is_elsewhere(self) -> bool:
-        return not self.is_former and bool(patterns.OTHER_HEADING.search(self.heading))
+    def hosts(self) -> frozenset[str]:
+        """The hosts that its links name."""
+        return frozenset(found[1] for found in map(_HOST.match, self.links) if found)
 
     @property
-    def is_announced(self) -> bool:
-        return bool(patterns.ANIMAL.search(self.heading)) and not self.is_elsewhere and not self.is_former
+    def under_adopted_heading(self) -> bool:
+        return sections.is_adopted_heading(self.heading)
 
     @property
-    def is_apart(self) -> bool:
-        return self.in_chrome or self.is_elsewhere or self.is_former or self.of_people
+    def under_other_heading(self) -> bool:
+        return not self.under_adopted_heading and bool(patterns.OTHER_HEADING.search(self.heading))
+
+    @property
+    def under_animal_heading(self) -> bool:
+        if not patterns.ANIMAL.search(self.heading):
+            return False
+        return not self.under_other_heading and not self.under_adopted_heading
+
+    @property
+    def is_outside_list(self) -> bool:
+        return self.in_navigation or self.under_other_heading or self.under_adopted_heading or self.is_person
 
 
-class Survey:
-    """What is worked out once for a page."""
+class PageFeatures:
+    """What is measured once for a page."""
 
     def __init__(self, soup: "Tag", url: str) -> None:
+        text = element_text(soup)
         self.elements = soup.find_all(True)
-        text = words(soup)
         self.topic = _topic(soup, text, url)
-        self.common_words = frozenset(
-            word for word in re.findall(r"(?<![\w@#./-])\w{3,}(?![\w@/-]|\.\w)", text) if word.islower()
-        )
+        self.common_words = frozenset(filter(str.islower, _WORD_IN_PROSE.findall(text)))
         self._headings = outline.headings_above(self.elements)
-        # What holds the page's title is no sidebar, whatever it is called.
-        self._frame = {id(one) for title in soup.find_all(["h1", "main"], limit=2) for one in title.parents}
-        self._seen: dict[tuple[int, range], Look] = {}
+        self._main_holders: set[int] = set()
+        for element in soup.find_all(["h1", "main"], limit=2):
+            self._main_holders.update(map(id, element.parents))
+        self._measured: dict[tuple[int, range], CardFeatures] = {}
 
-    def looks(self, cards: list[Card]) -> list[Look]:
+    def of_cards(self, cards: list[PossibleCard]) -> list[CardFeatures]:
+        """Returns each card's features. A card is measured once, however many groups it is in."""
+        features = []
         for card in cards:
-            if (key := (id(card.start), card.span)) not in self._seen:
-                self._seen[key] = _look_of(card, self._headings[id(card.start)], self._frame)
-        return [self._seen[id(card.start), card.span] for card in cards]
+            key = (id(card.start), card.extent)
+            if key not in self._measured:
+                self._measured[key] = self._measure(card)
+            features.append(self._measured[key])
+        return features
+
+    def _measure(self, card: PossibleCard) -> CardFeatures:
+        elements = [card.element, *card.element.find_all(True)]
+        lineage = _lineage(card.start)
+        text = element_text(card.element)
+        links = outline.links_in(elements)
+        markup_words = _markup_words(elements, links)
+        states_sex = bool(re.search(patterns.SEX, text))
+        return CardFeatures(
+            text=text or _alt_text(elements),
+            tags=frozenset(element.name for element in elements),
+            element_count=len(elements),
+            photos=outline.photos_in(elements),
+            links=links,
+            fact_count=_count_facts(text),
+            states_sex=states_sex,
+            has_animal_markup=bool(patterns.ANIMAL.search(markup_words)),
+            is_person=not states_sex and _has_job_title(card.element),
+            is_post_or_product=not states_sex and _is_post_or_product(card.element, text, markup_words),
+            in_navigation=self._is_in_navigation(lineage, states_sex),
+            heading=self._heading_of(card),
+            grid=_grid_name(lineage),
+            classes=frozenset(" ".join(map(class_and_id, lineage[:2])).split() or [""]),
+        )
+
+    def _is_in_navigation(self, lineage: list["Tag"], states_sex: bool) -> bool:
+        if any(element.name in ("nav", "footer", "aside") for element in lineage):
+            return True
+        if states_sex:
+            return False
+        for element in lineage[:_NEAREST_ANCESTORS]:
+            # What holds the page's title is no sidebar, whatever it is called.
+            if id(element) not in self._main_holders and patterns.NAVIGATION.search(class_and_id(element)):
+                return True
+        return False
+
+    def _heading_of(self, card: PossibleCard) -> str:
+        heading = self._headings[id(card.start)]
+        # A heading of the card's own rank starts the card before.
+        if heading is None or heading.name == card.start.name:
+            return ""
+        return element_text(heading)
 
 
-def sample(members: list[Member], size: int = 40) -> list[Member]:
-    # Not at even steps, since cards may alternate with spacers.
-    return members if len(members) <= size else members[: size // 2] + members[-size // 2 :]
+def sample(items: list[T], size: int = 40) -> list[T]:
+    """Returns the first and the last items. Even steps would not do, since cards may alternate with spacers."""
+    if len(items) <= size:
+        return items
+    return items[: size // 2] + items[-size // 2 :]
 
 
 def _topic(soup: "Tag", text: str, url: str) -> float:
-    """From 0 to 1: how much the page is about animals that wait for a home."""
+    """Scores, from 0 to 1, how much a page is about animals that wait for a home."""
     path = unquote(urlsplit(url).path)
-    titles = " ".join([path.rstrip("/").rpartition("/")[2], *map(words, soup.find_all("h1"))])
-    if patterns.NOT_ANIMALS.search(titles) and not patterns.ANIMAL.search(titles):
+    page_name = path.rstrip("/").rpartition("/")[2]
+    own_titles = " ".join([page_name, *map(element_text, soup.find_all("h1"))])
+    if patterns.NOT_ANIMALS.search(own_titles) and not patterns.ANIMAL.search(own_titles):
         return 0
-    if patterns.ANIMAL.search(" ".join([path, *map(words, soup.find_all(["title", "h1"]))])):
+    all_titles = " ".join([path, *map(element_text, soup.find_all(["title", "h1"]))])
+    if patterns.ANIMAL.search(all_titles):
         return 1
-    return min(1, math.sqrt(len(patterns.ANIMAL.findall(text)) / 3))
+    return min(1, math.sqrt(len(patterns.ANIMAL.findall(text)) / weights.ANIMAL_WORDS_FOR_FULL_TOPIC))
 
 
-def _look_of(card: Card, heading: "Tag | None", frame: set[int]) -> Look:
-    inside = [card.element, *card.element.find_all(True)]
-    said = words(card.element)
-    labels = [text for text in card.element.stripped_strings if len(text) < _LONGEST_LABEL]
-    links = frozenset(filter(None, map(outline.link, inside)))
-    called = " ".join([*map(marks, inside[:6]), *(unquote(re.sub(r"^\w*:?//[^/]*", "", one)) for one in links)])
-    around = [card.start, *(parent for parent in card.start.parents if parent.name not in ("body", "html"))]
-    stated = [bool(re.search(sign, said)) for sign in (patterns.SEX, patterns.AGE, patterns.BORN, patterns.ANIMAL_FACT)]
-    is_dated = any(one.name == "time" for one in inside) or bool(re.search(r"/20\d\d/\d", called))
-    return Look(
-        said or " ".join(attribute(one, "alt") for one in inside).strip(),
-        frozenset(element.name for element in inside),
-        len(inside),
-        frozenset(filter(None, map(outline.photo, inside))),
-        links,
-        kinds_of_fact=sum(stated),
-        is_sexed=stated[0],
-        of_animals=bool(patterns.ANIMAL.search(called)),
-        of_people=not stated[0] and any(map(patterns.ROLE.search, labels)),
-        of_other_things=not stated[0]
-        and bool(is_dated or patterns.NOT_ANIMALS.search(called) or re.search(r"(?i)add to (cart|basket)", said)),
-        in_chrome=any(one.name in ("nav", "footer", "aside") for one in around)
-        or (not stated[0] and any(patterns.CHROME.search(marks(one)) for one in around[:4] if id(one) not in frame)),
-        # One of equal rank is the card before.
-        heading="" if heading is None or heading.name == card.start.name else words(heading),
-        grid="".join(f"{one.name} {attribute(one, 'class') or id(one)}" for one in around[1:2]),
-        kin=frozenset(" ".join(map(marks, around[:2])).split() or [""]),
-    )
+def _lineage(element: "Tag") -> list["Tag"]:
+    """Returns an element and its ancestors, without the two whose classes describe the whole page."""
+    return [element, *(parent for parent in element.parents if parent.name not in ("body", "html"))]
+
+
+def _markup_words(elements: list["Tag"], links: frozenset[str]) -> str:
+    """Joins what the site's code calls a card: its outer classes, and the paths of its links."""
+    words = list(map(class_and_id, elements[:_OUTERMOST_ELEMENTS]))
+    for link in links:
+        words.append(unquote(_ORIGIN.sub("", link)))
+    return " ".join(words)
+
+
+def _alt_text(elements: list["Tag"]) -> str:
+    return " ".join(attribute(element, "alt") for element in elements).strip()
+
+
+def _count_facts(text: str) -> int:
+    kinds = (patterns.SEX, patterns.AGE, patterns.BORN, patterns.ANIMAL_FACT)
+    return len([kind for kind in kinds if re.search(kind, text)])
+
+
+def _has_job_title(card: "Tag") -> bool:
+    return any(len(text) <= _MAX_JOB_TITLE_LENGTH and patterns.JOB_TITLE.search(text) for text in card.stripped_strings)
+
+
+def _is_post_or_product(card: "Tag", text: str, markup_words: str) -> bool:
+    if card.name == "time" or card.find("time") or _DATED_PATH.search(markup_words):
+        return True
+    return bool(patterns.NOT_ANIMALS.search(markup_words) or _SHOP_BUTTON.search(text))
+
+
+def _grid_name(lineage: list["Tag"]) -> str:
+    if len(lineage) < 2:
+        return ""
+    parent = lineage[1]
+    return f"{parent.name} {attribute(parent, 'class') or id(parent)}"

@@ -1,107 +1,169 @@
-"""Finds where the cards keep each fact."""
+"""Finds where the cards keep the link, the photo and each fact."""
 
 import re
 from collections.abc import Iterator
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from seekcat.discovery import outline, patterns
+from seekcat.discovery import outline, patterns, weights
 from seekcat.domain import vocabulary
 from seekcat.settings.shelters import Selector
-from seekcat.sources.elements import HEADINGS, words
-from seekcat.sources.selectors import value
+from seekcat.sources.elements import HEADINGS, element_text
+from seekcat.sources.selectors import read_value
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
-Cards = list["Tag"]
-Parts = dict[str, Cards]
-_AFTER_LABEL = r"(?i)^(?:(?:{})\b\s*[:\uff1a]?\s*)?(.*)"
-_LABELLED = r"(?:^|[\s(\uff08])(?:{})\s*[:\uff1a]\s*(.{{1,60}}?)(?=\s+\S+\s*[:\uff1a]|\s+[|•●]|\uff09|$)"
+_FACTS = ("species", "sex", "neutered", "breed", "age", "birthday", "description")
+_IN_FREE_TEXT = {"sex": [patterns.SEX], "age": [patterns.AGE, patterns.AGE_GROUP], "birthday": [patterns.BORN]}
+_AFTER_OPTIONAL_LABEL = r"(?i)^(?:(?:{})\b\s*[:\uff1a]?\s*)?(.*)"
+_UP_TO_NEXT_LABEL = r"(?:^|[\s(\uff08])(?:{})\s*[:\uff1a]\s*(.{{1,60}}?)(?=\s+\S+\s*[:\uff1a]|\s+[|•●]|\uff09|$)"
+_CAMEL_CASE_WORD = re.compile("(?=[A-Z][a-z])")
+_MIN_STORY_LENGTH = 160
+_MAX_LABEL_LENGTH = 19
 
 
-def selector(css: str | None = None, attr: str | None = None, regex: str | None = None) -> Selector:
-    """Hundreds are tried, so only the chosen ones are validated."""
-    return Selector.model_construct(css=css or None, attr=attr, regex=re.compile(regex) if regex else None)
+class CardSample:
+    """The cards on which selectors are tried."""
+
+    def __init__(self, cards: list["Tag"]) -> None:
+        self.cards = cards
+        self.parts = outline.common_parts(cards)
+        # The empty selector stands for the card itself.
+        self.cards_and_parts = {"": cards} | self.parts
+
+    def read(self, selector: Selector, fact: str = "") -> list[str]:
+        """Returns what a selector reads on each card."""
+        return read_each(self.cards, selector, fact)
 
 
-def link(cards: Cards, parts: Parts) -> Selector | None:
-    places = {"": cards} | {css: found for css, found in parts.items() if found[0].name == "a"}
-    counts = {css: len(set(filter(None, map(outline.link, found)))) for css, found in places.items()}
-    # A form to apply may differ on each card too, but the photo and the name lead to the profile.
-    css = max(counts, key=lambda css: (counts[css], _is_prominent(places[css][0])))
-    if 2 * counts[css] <= len(cards):
+def read_each(cards: list["Tag"], selector: Selector, fact: str = "") -> list[str]:
+    return [read_value(card, selector, fact) for card in cards]
+
+
+def make_selector(css: str | None = None, attr: str | None = None, regex: str | None = None) -> Selector:
+    """Builds a selector without validating it, since hundreds are tried."""
+    compiled = re.compile(regex) if regex else None
+    return Selector.model_construct(css=css or None, attr=attr, regex=compiled)
+
+
+def find_link(sample: CardSample) -> Selector | None:
+    """Finds the link that leads to each animal's own page, if most cards have one."""
+    ranks = {}
+    for css, elements in sample.cards_and_parts.items():
+        first = elements[0]
+        if not css or first.name == "a":
+            # A form to apply may differ on each card too, but the photo and the name lead to the profile.
+            is_prominent = bool(first.find(["img", *HEADINGS]) or first.find_parent(HEADINGS))
+            ranks[css] = (len(outline.links_in(elements)), is_prominent)
+    best = max(ranks, key=lambda css: ranks[css])
+    distinct_links, _ = ranks[best]
+    if distinct_links <= len(sample.cards) / 2:
         return None
-    return selector(css) if css else selector(attr="href")
+    if best:
+        return make_selector(best)
+    return make_selector(attr="href")
 
 
-def _is_prominent(link: "Tag") -> bool:
-    return bool(link.find(["img", *HEADINGS]) or link.find_parent(HEADINGS))
+def find_photo(sample: CardSample) -> Selector | None:
+    """Finds the element that shows the most different photos."""
+    ranks = {}
+    for css, elements in sample.cards_and_parts.items():
+        # A `source` may hold a format that mail and chat programs do not show.
+        ranks[css] = (len(outline.photos_in(elements)), elements[0].name != "source")
+    best = max(ranks, key=lambda css: ranks[css])
+    distinct_photos, _ = ranks[best]
+    if distinct_photos and best:
+        return make_selector(best)
+    if distinct_photos:
+        return make_selector(regex="(.+)")
+    for card in sample.cards:  # Most animals have no photo yet.
+        if outline.photos_in(card.find_all("img")):
+            return make_selector("img")
+    return None
 
 
-def photo(cards: Cards, parts: Parts) -> Selector | None:
-    places = {"": cards} | parts
-    counts = {css: len(set(filter(None, map(outline.photo, found)))) for css, found in places.items()}
-    # A `source` may hold a format that mail and chat programs do not show.
-    css = max(counts, key=lambda css: (counts[css], places[css][0].name != "source"))
-    if not counts[css]:  # Most have no photo yet.
-        return (
-            selector("img") if any(outline.photo(image) for card in cards for image in card.find_all("img")) else None
-        )
-    return selector(css, regex=None if css else "(.+)")
-
-
-def facts_of(cards: Cards, parts: Parts, link: Selector | None) -> dict[str, Selector]:
-    found: dict[str, Selector] = {}
-    for fact in ("species", "sex", "neutered", "breed", "age", "birthday", "description"):
-        for place in _places(fact, cards, parts, link):
-            if fmean(_makes_sense(fact, value(card, place)) for card in cards) >= (0.8 if fact == "species" else 0.4):
-                found[fact] = place
+def find_facts(sample: CardSample, link: Selector | None) -> dict[str, Selector]:
+    """Finds a selector for each fact that enough of the cards state."""
+    selectors = {}
+    for fact in _FACTS:
+        needed = weights.MIN_SHARE_WITH_SPECIES if fact == "species" else weights.MIN_SHARE_WITH_FACT
+        for selector in _possible_selectors(fact, sample, link):
+            if fmean(_makes_sense(fact, text) for text in sample.read(selector)) >= needed:
+                selectors[fact] = selector
                 break
-    return found
+    return selectors
 
 
-def _places(fact: str, cards: Cards, parts: Parts, link: Selector | None) -> Iterator[Selector]:
-    """The likeliest first."""
-    label = patterns.LABELS.get(fact)
-    if spelling := patterns.CLASSES.get(fact):
-        named = re.compile(rf"(?i)(?<![a-z])({spelling})(?![a-z])")
-        for css, elements in parts.items():
-            if not re.search("[>:]", css) and named.search(re.sub("(?=[A-Z][a-z])", " ", css.partition(".")[2])):
-                is_labelled = label and re.match(label, words(elements[0]), re.IGNORECASE)
-                yield selector(css, regex=_AFTER_LABEL.format(label) if is_labelled else None)
-        yield from (selector(attr=name) for name in cards[0].attrs if named.search(name) and name.startswith("data-"))
-    yield from labelled(fact, cards, parts)
-    if fact == "species":
-        yield selector(attr="class", regex=r"(?i)(?:species|type|category)[-_](cat|dog|rabbit|katze|hund)(?:s|n|e)?\b")
-        yield selector(attr="class", regex=r"(?i)\b(cat|dog|rabbit)[-_]card\b")
-        if link:
-            yield selector(link.css, "href", r"(?i)/(cat|dog|rabbit|katze|hund|chat|chien)(?:s|n|e)?/")
-    # In a story, "a home with a male" or "for 3 years" is not about the animal.
-    if fmean(len(words(card)) for card in cards) < 160:
-        spellings = {"sex": [patterns.SEX], "age": [patterns.AGE, patterns.AGE_GROUP], "birthday": [patterns.BORN]}
-        yield from (selector(regex=spelling) for spelling in spellings.get(fact, ()))
-
-
-def labelled(fact: str, cards: Cards, parts: Parts) -> Iterator[Selector]:
-    """In a table of facts, or behind a word and a colon."""
-    if not (label := patterns.LABELS.get(fact)):
-        return
-    for cell in cards[0].find_all(["th", "dt", "td"]):
-        beside = cell.find_next_sibling(["td", "dd"])
-        if beside and (found := re.match(rf"(?:{label})\b", words(cell))) and len(words(cell)) < 20:
-            yield selector(f"{cell.name}:-soup-contains('{found[0]}') + {beside.name}")
-    everything = " ".join(map(words, cards))
-    if not (spellings := set(re.findall(rf"(?:^|[\s(\uff08])({label})\s*[:\uff1a]", everything))):
-        return
-    label = "|".join(map(re.escape, sorted(spellings)))  # People will read the settings.
-    for css in sorted(parts, key=lambda css: (len(words(parts[css][0])), ":" in css)):
-        if re.match(rf"(?:{label})\s*[:\uff1a]\s*\S", words(parts[css][0])):
-            yield selector(css, regex=_LABELLED.format(label))
-    yield selector(regex=_LABELLED.format(label))
-
-
-def _makes_sense(fact: str, wording: str) -> bool:
+def _makes_sense(fact: str, text: str) -> bool:
     if fact == "species":  # A wrong one would hide every cat.
-        return vocabulary.species(wording) in vocabulary.KNOWN_SPECIES
-    return bool(vocabulary.sex(wording) or re.search(patterns.SEX, wording) if fact == "sex" else wording)
+        return vocabulary.species(text) in vocabulary.KNOWN_SPECIES
+    if fact == "sex":
+        return bool(vocabulary.sex(text) or re.search(patterns.SEX, text))
+    return bool(text)
+
+
+def _possible_selectors(fact: str, sample: CardSample, link: Selector | None) -> Iterator[Selector]:
+    """Yields the places where a fact may be, the likeliest first."""
+    yield from _by_class(fact, sample)
+    yield from by_label(fact, sample)
+    if fact == "species":
+        yield make_selector(
+            attr="class", regex=r"(?i)(?:species|type|category)[-_](cat|dog|rabbit|katze|hund)(?:s|n|e)?\b"
+        )
+        yield make_selector(attr="class", regex=r"(?i)\b(cat|dog|rabbit)[-_]card\b")
+        if link:
+            yield make_selector(link.css, "href", r"(?i)/(cat|dog|rabbit|katze|hund|chat|chien)(?:s|n|e)?/")
+    # In a story, "a home with a male" or "for 3 years" is not about the animal.
+    if fmean(len(element_text(card)) for card in sample.cards) < _MIN_STORY_LENGTH:
+        for regex in _IN_FREE_TEXT.get(fact, ()):
+            yield make_selector(regex=regex)
+
+
+def _by_class(fact: str, sample: CardSample) -> Iterator[Selector]:
+    """Yields the classes and `data-` attributes that are named after a fact."""
+    if fact not in patterns.CLASSES:
+        return
+    fact_name = re.compile(rf"(?i)(?<![a-z])({patterns.CLASSES[fact]})(?![a-z])")
+    label = patterns.LABELS.get(fact)
+    for css, elements in sample.parts.items():
+        class_words = _CAMEL_CASE_WORD.sub(" ", css.partition(".")[2])
+        if ">" in css or ":" in css or not fact_name.search(class_words):
+            continue
+        if label and re.match(label, element_text(elements[0]), re.IGNORECASE):
+            yield make_selector(css, regex=_AFTER_OPTIONAL_LABEL.format(label))
+        else:
+            yield make_selector(css)
+    for name in sample.cards[0].attrs:
+        if name.startswith("data-") and fact_name.search(name):
+            yield make_selector(attr=name)
+
+
+def by_label(fact: str, sample: CardSample) -> Iterator[Selector]:
+    """Yields the places where a fact follows its label: in a table of facts, or behind a colon."""
+    if fact in patterns.LABELS:
+        yield from _beside_label(patterns.LABELS[fact], sample.cards[0])
+        yield from _behind_colon(patterns.LABELS[fact], sample)
+
+
+def _beside_label(labels: str, card: "Tag") -> Iterator[Selector]:
+    for cell in card.find_all(["th", "dt", "td"]):
+        neighbour = cell.find_next_sibling(["td", "dd"])
+        text = element_text(cell)
+        label = re.match(rf"(?:{labels})\b", text)
+        if neighbour and label and len(text) <= _MAX_LABEL_LENGTH:
+            yield make_selector(f"{cell.name}:-soup-contains('{label[0]}') + {neighbour.name}")
+
+
+def _behind_colon(labels: str, sample: CardSample) -> Iterator[Selector]:
+    all_text = " ".join(map(element_text, sample.cards))
+    # People will read the settings, so the regex names only the labels that this page uses.
+    used = set(re.findall(rf"(?:^|[\s(\uff08])({labels})\s*[:\uff1a]", all_text))
+    if not used:
+        return
+    label = "|".join(map(re.escape, sorted(used)))
+    texts = {css: element_text(elements[0]) for css, elements in sample.parts.items()}
+    for css in sorted(texts, key=lambda css: (len(texts[css]), ":" in css)):
+        if re.match(rf"(?:{label})\s*[:\uff1a]\s*\S", texts[css]):
+            yield make_selector(css, regex=_UP_TO_NEXT_LABEL.format(label))
+    yield make_selector(regex=_UP_TO_NEXT_LABEL.format(label))

@@ -6,183 +6,269 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from seekcat.discovery import outline, patterns
-from seekcat.sources.elements import HEADINGS, as_card, before_next, columns, is_blank, runs, words
+from seekcat.discovery import outline, patterns, weights
+from seekcat.sources.elements import (
+    HEADINGS,
+    element_text,
+    is_blank,
+    sibling_fragments,
+    table_columns,
+    unclosed_part,
+    wrap,
+)
 from seekcat.sources.selectors import AND_WHAT_FOLLOWS
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_LARGEST_CARD = 600
-_MOST_DIVIDERS = 20
-_LONGEST_TITLE = 80
-_IN_DIVIDERS = (*zip((*HEADINGS, "strong", "b", "a", "img", "hr")), ("h2", "h3"), ("h3", "h4"))
+_MAX_ELEMENTS_IN_CARD = 600
+_MAX_DIVIDERS = 20
+_MAX_TITLE_LENGTH = 80
+_STEPS_FOR_CHANCE_CLASS = 1.5
+_TAGS_IN_DIVIDERS = (*HEADINGS, "strong", "b", "a", "img", "hr", "h2, h3", "h3, h4")
 _ONLY_LABEL = re.compile(rf"(?:{'|'.join(patterns.LABELS.values())})\W*")
-_LABEL = re.compile(r"^(\w{2,20})(?= ?[:\uff1a])")
+_LABEL = re.compile(r"\w{2,20}(?= ?[:\uff1a])")
 _CARD_CLASS = re.compile(r"(?i)card|item|post|entry|tile|teaser|profile|result|box|animal|(?<![a-z])(pet|cat|tier)s?\b")
-# All of today's animals may be of one kind, and tomorrow's of another.
-_ONE_KIND = re.compile(r"(?i)category-|dog|kitten|pupp")
+_POSITIONAL_SELECTOR = re.compile(r">|(?<!^td):|:last")
+
+Extents = dict[int, range]
+"""By an element's `id()`: the positions, in the page's order, of the element and of all that it holds."""
 
 
-class Card(NamedTuple):
+class PossibleCard(NamedTuple):
+    """A part of the page that may show one animal."""
+
     element: "Tag"
     """A copy, where the page wraps nothing round the card."""
     start: "Tag"
-    span: range
-    """The places of its elements in the page."""
+    """Its first element in the page itself."""
+    extent: range
 
 
-class Group(NamedTuple):
+class CardGroup(NamedTuple):
+    """The possible cards that one selector finds."""
+
     css: str
-    cards: list[Card]
+    cards: list[PossibleCard]
     by_column: bool = False
 
     @property
-    def is_run(self) -> bool:
+    def is_unwrapped(self) -> bool:
         return self.css.endswith(AND_WHAT_FOLLOWS)
 
 
-def on_page(elements: list["Tag"]) -> Iterator[Group]:
-    sizes: Counter[int] = Counter()
-    for element in reversed(elements):
-        sizes[id(element.parent)] += sizes[id(element)] + 1
-    spans = {id(one): range(place, place + sizes[id(one)] + 1) for place, one in enumerate(elements)}
+class Overlap(NamedTuple):
+    """The indexes of two cards, one in each of two lists, that share a part of the page."""
+
+    left: int
+    right: int
+
+
+def on_page(elements: list["Tag"]) -> Iterator[CardGroup]:
+    """Yields every group that can be made of a page's elements."""
+    extents = _extents(elements)
     matches = _matches(elements)
-    for css, found in matches.items():
-        if any(sizes[id(one)] for one in found) and (cards := _apart(found, spans)):
-            yield Group(css, cards)
-            yield from _by_column(css, cards)
-    # Each may copy most of the page, so only the commonest are tried.
-    small = {css: found for css, found in matches.items() if all(len(spans[id(one)]) < _LARGEST_CARD for one in found)}
-    for css, starts in sorted(_dividers(small), key=lambda one: -len(one[1]))[:_MOST_DIVIDERS]:
-        cards = []
-        for start, run in zip(starts, runs(starts), strict=True):
-            last = next(spans[id(piece)] for piece in reversed(run) if id(piece) in spans)
-            cards.append(Card(as_card(run), start, range(spans[id(start)].start, last.stop)))
-        if all(one.span.stop <= following.span.start for one, following in pairwise(cards)):
-            yield Group(css + AND_WHAT_FOLLOWS, cards)
+    for css, matched in matches.items():
+        if all(len(extents[id(element)]) == 1 for element in matched):
+            continue
+        cards = _separate_cards(matched, extents)
+        if not cards:
+            continue
+        yield CardGroup(css, cards)
+        columns = _column_cards(cards)
+        if columns and _is_one_animal_each(columns):
+            yield CardGroup(css, columns, by_column=True)
+    yield from _unwrapped_groups(matches, extents)
 
 
-def _apart(found: list["Tag"], spans: dict[int, range]) -> list[Card]:
-    """None of them if one is too large for a card, or wraps another."""
-    cards, every = [], set(map(id, found))
-    for one, following in zip_longest(found, found[1:]):
-        span, own = spans[id(one)], None
-        if following is not None and spans[id(following)].start < span.stop:
-            if not (own := before_next(one, every)):
-                return []
-            span = range(span.start, spans[id(following)].start)
-        if len(span) > _LARGEST_CARD:
-            return []
-        cards.append(Card(as_card(own, one) if own else one, one, span))
-    return cards
-
-
-def _by_column(css: str, tables: list[Card]) -> Iterator[Group]:
-    if not all(table.start.name == "table" and not table.start.find("table") for table in tables):
-        return
-    if not any(
-        sum(bool(cell.find("img")) for cell in row.find_all("td")) > 1 for row in tables[0].start.find_all("tr")
-    ):
-        return
-    cards = []
-    for table in tables:
-        found = [card for cells in columns(table.start) if not is_blank(card := as_card(cells))]
-        # Columns cross each other, so each is given a share of its table's span.
-        cards += [Card(card, table.start, table.span[place : place + 1]) for place, card in enumerate(found)]
-    # Otherwise the photos are of one animal, above its facts and their labels.
-    sexed = sum(bool(re.search(patterns.SEX, words(card.element))) for card in cards)
-    labelled = any(_ONLY_LABEL.fullmatch(text) for card in cards[:1] for text in card.element.stripped_strings)
-    if cards and (sexed >= 0.8 * len(cards) or not (sexed or labelled)):
-        yield Group(css, cards, by_column=True)
+def _extents(elements: list["Tag"]) -> Extents:
+    descendants: Counter[int] = Counter()
+    for element in reversed(elements):
+        descendants[id(element.parent)] += descendants[id(element)] + 1
+    extents = {}
+    for position, element in enumerate(elements):
+        extents[id(element)] = range(position, position + descendants[id(element)] + 1)
+    return extents
 
 
 def _matches(elements: list["Tag"]) -> dict[str, list["Tag"]]:
-    """Each set under its plainest selector."""
+    """Maps selectors to their elements. Of those that find the same elements, only the plainest is kept."""
     matches: dict[str, list[Tag]] = defaultdict(list)
     for element in elements:
         if re.fullmatch(r"[a-z][\w-]*", element.name) and (element.name in ("hr", "img") or not is_blank(element)):
-            for css in dict.fromkeys(outline.selectors(element)):
+            for css in dict.fromkeys(outline.selectors_for(element)):
                 matches[css].append(element)
-    distinct: dict[tuple[int, ...], str] = {}
-    for css in sorted(matches, key=lambda css: _plainness(css, matches[css][0])):
-        distinct.setdefault(tuple(map(id, matches[css])), css)
-    return {css: matches[css] for css in distinct.values()}
+    plainest: dict[tuple[int, ...], str] = {}
+    for css in sorted(matches, key=lambda css: _complexity(css, matches[css][0])):
+        plainest.setdefault(tuple(map(id, matches[css])), css)
+    return {css: matches[css] for css in plainest.values()}
 
 
-def _plainness(css: str, first: "Tag") -> tuple[bool, float, bool, bool]:
+def _complexity(css: str, first_match: "Tag") -> tuple[bool, float, bool, bool]:
+    """Returns a sort key that puts first the selectors that are likeliest to last."""
+    steps: float = css.count(">")
+    last_step = outline.last_step(css)
     # One of several classes may be a category or a width that today's cards share. Their list is the safer guide.
-    is_chancy = (
-        "." in (own := css.rpartition(">")[2]) and len(outline.classes(first)) > 1 and not _CARD_CLASS.search(own)
-    )
-    return ":" in css, css.count(">") + 1.5 * is_chancy, bool(_ONE_KIND.search(css)), not patterns.ANIMAL.search(css)
+    if "." in last_step and len(outline.lasting_classes(first_match)) > 1 and not _CARD_CLASS.search(last_step):
+        steps += _STEPS_FOR_CHANCE_CLASS
+    has_condition = ":" in css
+    names_one_kind = bool(patterns.ONE_KIND_CLASS.search(css))
+    names_no_animal = not patterns.ANIMAL.search(css)
+    return has_condition, steps, names_one_kind, names_no_animal
 
 
-def _dividers(matches: dict[str, list["Tag"]]) -> Iterator[tuple[str, list["Tag"]]]:
-    """Titles, rules or photos that stand side by side, with other things between them."""
-    seen = set()
-    for css, found in matches.items():
-        if not _are_siblings(found):
+def _separate_cards(matched: list["Tag"], extents: Extents) -> list[PossibleCard]:
+    """Returns a card for each element, or none if one is too large for a card or wraps another."""
+    cards = []
+    matched_ids = set(map(id, matched))
+    for element, following in zip_longest(matched, matched[1:]):
+        card = PossibleCard(element, element, extents[id(element)])
+        if following is not None and extents[id(following)].start < card.extent.stop:
+            fragment = unclosed_part(element, matched_ids)
+            if not fragment:
+                return []
+            extent = range(card.extent.start, extents[id(following)].start)
+            card = PossibleCard(wrap(fragment, like=element), element, extent)
+        if len(card.extent) > _MAX_ELEMENTS_IN_CARD:
+            return []
+        cards.append(card)
+    return cards
+
+
+def _column_cards(tables: list[PossibleCard]) -> list[PossibleCard]:
+    """Returns a card for each column, if these are plain tables with photos side by side."""
+    for table in tables:
+        if table.start.name != "table" or table.start.find("table"):
+            return []
+    if not any(map(_has_several_photos, tables[0].start.find_all("tr"))):
+        return []
+    cards = []
+    for table in tables:
+        columns = [column for column in map(wrap, table_columns(table.start)) if not is_blank(column)]
+        for index, column in enumerate(columns):
+            # Columns cross each other, so each is given a share of its table's extent.
+            cards.append(PossibleCard(column, table.start, table.extent[index : index + 1]))
+    return cards
+
+
+def _has_several_photos(row: "Tag") -> bool:
+    return len([cell for cell in row.find_all("td") if cell.find("img")]) > 1
+
+
+def _is_one_animal_each(columns: list[PossibleCard]) -> bool:
+    """Tells columns of animals from one animal's photos, above its facts and their labels."""
+    with_sex = [column for column in columns if re.search(patterns.SEX, element_text(column.element))]
+    if with_sex:
+        return len(with_sex) >= weights.MIN_SHARE_OF_COLUMNS_WITH_SEX * len(columns)
+    return not any(map(_ONLY_LABEL.fullmatch, columns[0].element.stripped_strings))
+
+
+def _unwrapped_groups(matches: dict[str, list["Tag"]], extents: Extents) -> Iterator[CardGroup]:
+    """Yields the groups in which a card is a divider and the siblings that follow it."""
+    dividers: dict[tuple[int, ...], tuple[str, list[Tag]]] = {}
+    for css, matched in matches.items():
+        if not _are_siblings(matched) or any(len(extents[id(tag)]) >= _MAX_ELEMENTS_IN_CARD for tag in matched):
             continue
-        holding = [{inner.name for inner in one.find_all(True)} for one in found]
-        kinds = {css: found} | {
-            f"{css}:has({', '.join(tags)})": [one for one, held in zip(found, holding, strict=True) if held & {*tags}]
-            for tags in _IN_DIVIDERS
-        }
-        labels = [next(iter(_LABEL.findall(words(one))), "") for one in found if one.name not in HEADINGS]
-        for label, _ in Counter(filter(None, labels)).most_common(2):  # As in "Name: Tom".
-            kinds[f"{css}:-soup-contains('{label}')"] = [one for one in found if label in one.get_text()]
-        for narrowed, starts in kinds.items():
-            if (members := tuple(map(id, starts))) not in seen and _may_start_runs(starts):
-                seen.add(members)
-                yield narrowed, starts
+        for narrowed, starts in _narrowings(css, matched).items():
+            members = tuple(map(id, starts))
+            if members not in dividers and _are_dividers(starts):
+                dividers[members] = (narrowed, starts)
+
+    # Each may copy most of the page, so only the commonest are tried.
+    for members in sorted(dividers, key=len, reverse=True)[:_MAX_DIVIDERS]:
+        css, starts = dividers[members]
+        cards = _unwrapped_cards(starts, extents)
+        if all(card.extent.stop <= following.extent.start for card, following in pairwise(cards)):
+            yield CardGroup(css + AND_WHAT_FOLLOWS, cards)
 
 
-def _may_start_runs(starts: list["Tag"]) -> bool:
-    return (
-        _are_siblings(starts)
-        and starts[0].find_next_sibling() is not starts[1]
-        and all(map(_is_title_or_photo, starts))
-    )
+def _unwrapped_cards(starts: list["Tag"], extents: Extents) -> list[PossibleCard]:
+    cards = []
+    for start, fragment in zip(starts, sibling_fragments(starts), strict=True):
+        last = next(node for node in reversed(fragment) if id(node) in extents)
+        cards.append(PossibleCard(wrap(fragment), start, range(extents[id(start)].start, extents[id(last)].stop)))
+    return cards
+
+
+def _narrowings(css: str, matched: list["Tag"]) -> dict[str, list["Tag"]]:
+    """Maps a selector, and narrower forms of it, to their elements."""
+    narrowings: dict[str, list[Tag]] = {css: matched}
+    for tags in _TAGS_IN_DIVIDERS:
+        narrowings[f"{css}:has({tags})"] = []
+    labels: Counter[str] = Counter()
+    for element in matched:
+        inner_tags = {inner.name for inner in element.find_all(True)}
+        for tags in _TAGS_IN_DIVIDERS:
+            if inner_tags.intersection(tags.split(", ")):
+                narrowings[f"{css}:has({tags})"].append(element)
+        label = _LABEL.match(element_text(element))  # As in "Name: Tom".
+        if label and element.name not in HEADINGS:
+            labels[label[0]] += 1
+    for word, _ in labels.most_common(2):
+        narrowings[f"{css}:-soup-contains('{word}')"] = [element for element in matched if word in element.get_text()]
+    return narrowings
+
+
+def _are_dividers(elements: list["Tag"]) -> bool:
+    """Whether these are titles, rules or photos that stand side by side, with other things between them."""
+    if not _are_siblings(elements) or elements[0].find_next_sibling() is elements[1]:
+        return False
+    return all(map(_is_title_or_photo, elements))
 
 
 def _are_siblings(elements: list["Tag"]) -> bool:
-    return 0 < 2 * len({id(element.parent) for element in elements}) <= len(elements)
+    parents = {id(element.parent) for element in elements}
+    return 0 < len(parents) <= len(elements) / 2
 
 
 def _is_title_or_photo(element: "Tag") -> bool:
-    if not (said := words(element)):
+    text = element_text(element)
+    if not text:
         return True
-    return len(said) <= _LONGEST_TITLE and (element.name in ("p", "figure", *HEADINGS) or not element.find("img"))
+    return len(text) <= _MAX_TITLE_LENGTH and (element.name in ("p", "figure", *HEADINGS) or not element.find("img"))
 
 
-def without_strangers(group: Group, likely: list[Card]) -> Iterator[Group]:
-    """Where headings and notices are built like the cards, narrows the selector by a part that only cards have.
-
-    That part is never the photo, or an animal that has none yet would be missed.
-    """
-    if group.is_run or group.by_column:
-        return
-    contents = [outline.inside(card.element) for card in likely]
-    usual = [
-        part
-        for part, element in sorted(contents[-1].items(), key=lambda found: ":" in found[0])
-        if not re.search(r">|(?<!^td):|:last", part) and words(element) and not element.find("img")
-        if all(part in own for own in contents)
-    ]
-    held = [outline.inside(card.element).keys() & usual for card in group.cards]
-    strangers = [own for own in held if len(own) < 0.8 * len(usual)]
-    if strangers and (part := next((part for part in usual if all(part not in own for own in strangers)), None)):
-        kept = [card for card, own in zip(group.cards, held, strict=True) if part in own]
-        yield Group(f"{group.css}:has({part})", kept)
+def without_notices(group: CardGroup, likely: list[PossibleCard]) -> CardGroup | None:
+    """Narrows a group, in which notices are built like the cards, by a part that only the `likely` cards have."""
+    if group.is_unwrapped or group.by_column:
+        return None
+    usual = _shared_text_parts(likely)
+    parts_by_card = [outline.parts_of(card.element).keys() & usual for card in group.cards]
+    notices = [parts for parts in parts_by_card if len(parts) < weights.MIN_SHARE_OF_USUAL_PARTS * len(usual)]
+    if not notices:
+        return None
+    in_notices = set().union(*notices)
+    for css in usual:
+        if css not in in_notices:
+            kept = [card for card, parts in zip(group.cards, parts_by_card, strict=True) if css in parts]
+            return CardGroup(f"{group.css}:has({css})", kept)
+    return None
 
 
-def overlaps(some: list[Card], others: list[Card]) -> list[tuple[int, int]]:
-    """The pairs of places of the cards that share a part of the page."""
-    pairs, here, there = [], 0, 0
-    while here < len(some) and there < len(others):
-        one, other = some[here].span, others[there].span
-        if one.start < other.stop and other.start < one.stop:
-            pairs.append((here, there))
-        here, there = (here + 1, there) if one.stop <= other.stop else (here, there + 1)
+def _shared_text_parts(cards: list[PossibleCard]) -> list[str]:
+    """Returns the selectors of the texts that all the cards have, the plainest first."""
+    parts_by_card = [outline.parts_of(card.element) for card in cards]
+    shared = []
+    for css, element in parts_by_card[-1].items():
+        # Never the photo, or an animal that has none yet would be missed.
+        if _POSITIONAL_SELECTOR.search(css) or not element_text(element) or element.find("img"):
+            continue
+        if all(css in parts for parts in parts_by_card):
+            shared.append(css)
+    return sorted(shared, key=lambda css: ":" in css)
+
+
+def overlaps(left_cards: list[PossibleCard], right_cards: list[PossibleCard]) -> list[Overlap]:
+    """Pairs the cards that share a part of the page. Both lists must be in the page's order."""
+    pairs = []
+    left = right = 0
+    while left < len(left_cards) and right < len(right_cards):
+        left_extent = left_cards[left].extent
+        right_extent = right_cards[right].extent
+        if left_extent.start < right_extent.stop and right_extent.start < left_extent.stop:
+            pairs.append(Overlap(left, right))
+        if left_extent.stop <= right_extent.stop:
+            left += 1
+        else:
+            right += 1
     return pairs

@@ -2,92 +2,160 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
-from seekcat.discovery import outline, patterns
-from seekcat.discovery.fields import Cards, Parts, labelled, selector
+from seekcat.discovery import outline, patterns, weights
+from seekcat.discovery.fields import CardSample, by_label, make_selector
 from seekcat.domain import vocabulary
 from seekcat.settings.shelters import Selector
-from seekcat.sources.cards import cut
-from seekcat.sources.elements import HEADINGS, attribute, words
-from seekcat.sources.selectors import value
+from seekcat.sources.cards import extract
+from seekcat.sources.elements import HEADINGS, attribute, element_text
+
+if TYPE_CHECKING:
+    from bs4 import Tag
 
 _HOLDS_MORE = re.compile(r"(?i)\d{4}|:|,.*,|\b(fe)?male\b")
 _JAPANESE_SENTENCE = re.compile("。|[一-龥][をにはが].{3}|について|こちら|です|ます")
-_NO_NAME = re.compile(r"(?i)available|new\W*|.*\.(jpe?g|png|webp)|いぬ|ねこ|犬|猫")
-_BREED = rf"(?:{patterns.LABELS['breed']})\b"
+_NOT_A_NAME = re.compile(r"(?i)available|new\W*|.*\.(jpe?g|png|webp)|いぬ|ねこ|犬|猫")
+_FACTS = (patterns.SEX, patterns.AGE, patterns.ANIMAL_FACT, rf"(?:{patterns.LABELS['breed']})\b")
 _AFTER_GREETING = rf"(?i)^(?:{patterns.GREETING})?(.+?)[!.]*$"
 _DATE = re.compile(r"\d年\d+月|20\d\d[./-]\d|\d[./]20\d\d")
+_START_OF_NOTE = re.compile(r" [-\u2013\u2014|] |[(,*\uff08]")
+_LETTER = re.compile(r"[^\W\d]")
+_MAX_LENGTH = 120
+_MAX_USUAL_LENGTH = 80
+_MAX_USUAL_WORDS = 3
+_MAX_WORDS = 5
 
 
-def choose(cards: Cards, parts: Parts, common_words: frozenset[str]) -> tuple[float, Selector | None]:
-    """And, from 0 to 1, how much it reads like animals' names."""
-    best: tuple[float, float, Selector | None] = (0, 0, None)
-    for prominence, found, said in _places(cards, parts):
-        place, wordings = _without_greeting(found, said)
-        fit = sum(as_name(wording, common_words) for wording in wordings) / len(cards)
-        fit *= min(1, 0.3 + len(set(wordings)) / len(wordings)) ** 3
-        if place.regex and place.regex.pattern == patterns.OPENING_NAME:  # Any sentence opens with a capital.
-            fit *= 0.75
-        if fit * prominence > best[0]:
-            best = fit * prominence, fit, place
-    return best[1:]
+class NameChoice(NamedTuple):
+    selector: Selector | None
+    fit: float
+    """From 0 to 1: how much what it reads is like animals' names."""
 
 
-def _without_greeting(place: Selector, wordings: list[str]) -> tuple[Selector, list[str]]:
-    greeted = sum(bool(re.match(patterns.GREETING, wording, re.IGNORECASE)) for wording in wordings)
-    if place.regex or 2 * greeted <= len(wordings):
-        return place, wordings
-    place = selector(place.css, place.attr, _AFTER_GREETING)
-    return place, [cut(wording, place.regex) for wording in wordings]
+class _NamePlace(NamedTuple):
+    """A place on the cards that may hold the name, and the texts that are there."""
+
+    selector: Selector
+    prominence: float
+    texts: list[str]
 
 
-def _places(cards: Cards, parts: Parts) -> Iterator[tuple[float, Selector, list[str]]]:
-    for css, elements in parts.items():
-        if elements[0].find(["th", "dt"]) or len(elements[0].find_all("td", limit=2)) > 1:  # A fact with its label.
+def find_name(sample: CardSample, common_words: frozenset[str]) -> NameChoice:
+    """Picks the place that stands out most on the cards and reads most like names."""
+    best = NameChoice(None, 0)
+    best_score = 0.0
+    for place in map(_without_greeting, [*_in_parts(sample), *_in_whole_card(sample)]):
+        fit = sum(name_score(text, common_words) for text in place.texts) / len(sample.cards)
+        distinct = len(set(place.texts)) / len(place.texts)
+        fit *= min(1, weights.TOLERATED_REPEATED_NAMES + distinct) ** 3
+        regex = place.selector.regex
+        if regex and regex.pattern == patterns.OPENING_NAME:  # Any sentence opens with a capital.
+            fit *= weights.NAME_OPENS_SENTENCE
+        if fit * place.prominence > best_score:
+            best = NameChoice(place.selector, fit)
+            best_score = fit * place.prominence
+    return best
+
+
+def _without_greeting(place: _NamePlace) -> _NamePlace:
+    """Cuts off a "Meet" or a "My name is" that most of the texts start with."""
+    greeted = [text for text in place.texts if re.match(patterns.GREETING, text, re.IGNORECASE)]
+    if place.selector.regex or len(greeted) <= len(place.texts) / 2:
+        return place
+    selector = make_selector(place.selector.css, place.selector.attr, _AFTER_GREETING)
+    return _NamePlace(selector, place.prominence, [extract(text, selector.regex) for text in place.texts])
+
+
+def _in_parts(sample: CardSample) -> Iterator[_NamePlace]:
+    for css, elements in sample.parts.items():
+        first = elements[0]
+        if first.find(["th", "dt"]) or len(first.find_all("td", limit=2)) > 1:  # A fact with its label.
             continue
-        first, wordings = elements[0], list(map(words, elements))
-        own = " ".join(outline.classes(first)) if "." in css.rpartition(">")[2] else ""
-        prominence = 0.7 if first.name in ("a", "strong", "b", "figcaption") else 0.55
-        prominence = 0.9 if first.name in HEADINGS or re.search(r"(?i)title|heading|caption", own) else prominence
-        prominence = 1 if re.search(r"(?i)name|nom(bre|e)?\b|naam", own) else prominence
-        if first.find([*HEADINGS, "img"]):  # It may hold badges too.
-            prominence = min(prominence, 0.85 if first.find(HEADINGS) or first.name in HEADINGS else 0.54)
-        # A class outlasts a place.
-        yield prominence + 0.01 * bool(own) - 0.02 * (":" in css), selector(css), wordings
-        for attr in ("alt", "title") if first.name in ("img", "a") else ():
-            yield 0.5, selector(css, attr), [attribute(element, attr) for element in elements]
-    whole = [(0.45, selector(regex="(.+)")), (0.6, selector(attr="title")), (0.85, selector(attr="data-name"))]
-    whole += [(0.44, selector(regex=patterns.LEADING_NAME)), (0.43, selector(regex=patterns.OPENING_NAME))]
-    whole.append((0.65, selector("h2, h3, h4, strong, b")))
-    if len({css for css in parts if css in HEADINGS}) < 2:  # People pick a heading by its size.
-        whole.append((0.89, selector("h2, h3, h4, h5")))
-    for prominence, place in (*whole, *((1, place) for place in labelled("name", cards, parts))):
-        yield prominence, place, [value(card, place) for card in cards]
+        yield _NamePlace(make_selector(css), _prominence(css, first), list(map(element_text, elements)))
+        if first.name in ("img", "a"):
+            for name in ("alt", "title"):
+                texts = [attribute(element, name) for element in elements]
+                yield _NamePlace(make_selector(css, name), weights.IN_ALT_OR_TOOLTIP, texts)
 
 
-def as_name(wording: str, common_words: frozenset[str]) -> float:
-    """From 0 to 1. `common_words` are those that the page writes in lower case."""
-    if not re.search(r"[^\W\d]", wording) or len(wording) > 120 or wording.startswith("@"):
+def _prominence(css: str, element: "Tag") -> float:
+    classes = ""
+    if "." in outline.last_step(css):
+        classes = " ".join(outline.lasting_classes(element))
+
+    if re.search(r"(?i)name|nom(bre|e)?\b|naam", classes):
+        prominence = weights.IN_NAMED_CLASS
+    elif element.name in HEADINGS or re.search(r"(?i)title|heading|caption", classes):
+        prominence = weights.IN_TITLE
+    elif element.name in ("a", "strong", "b", "figcaption"):
+        prominence = weights.IN_EMPHASIS
+    else:
+        prominence = weights.IN_PLAIN_ELEMENT
+
+    # What holds a heading or a photo may hold badges too.
+    if element.find(HEADINGS) or (element.name in HEADINGS and element.find("img")):
+        prominence = min(prominence, weights.IN_TITLE_WITH_BADGES)
+    elif element.find("img"):
+        prominence = min(prominence, weights.IN_PHOTO_WRAPPER)
+
+    # A class outlasts a position.
+    if classes:
+        prominence += weights.CLASS_SELECTOR_BONUS
+    if ":" in css:
+        prominence -= weights.POSITION_SELECTOR_PENALTY
+    return prominence
+
+
+def _in_whole_card(sample: CardSample) -> Iterator[_NamePlace]:
+    places = [
+        (make_selector(regex="(.+)"), weights.IN_WHOLE_TEXT),
+        (make_selector(attr="title"), weights.IN_CARD_TOOLTIP),
+        (make_selector(attr="data-name"), weights.IN_DATA_NAME),
+        (make_selector(regex=patterns.LEADING_NAME), weights.BEFORE_THE_FACTS),
+        (make_selector(regex=patterns.OPENING_NAME), weights.OPENING_A_SENTENCE),
+        (make_selector("h2, h3, h4, strong, b"), weights.IN_HEADING_OR_EMPHASIS),
+    ]
+    if len(sample.parts.keys() & HEADINGS) < 2:  # People pick a heading by its size.
+        places.append((make_selector("h2, h3, h4, h5"), weights.IN_ANY_HEADING))
+    for selector in by_label("name", sample):
+        places.append((selector, weights.BEHIND_NAME_LABEL))
+    for selector, prominence in places:
+        yield _NamePlace(selector, prominence, sample.read(selector))
+
+
+def name_score(text: str, common_words: frozenset[str]) -> float:
+    """Scores, from 0 to 1, how much a text reads like a name. The page writes `common_words` in lower case."""
+    if not _LETTER.search(text) or len(text) > _MAX_LENGTH or text.startswith("@"):
         return 0
     # A name may have a note behind it, as in "Tom (in foster)".
-    name = re.split(r" [-\u2013\u2014|] |[(,*\uff08]", wording.lstrip("(*"))[0].strip() or wording
-    if patterns.SECTION.search(name) or name.endswith("?") or re.fullmatch(patterns.LABELS["name"], name):
-        return 0.1
-    if " " not in name and (vocabulary.adopted(name) or vocabulary.reserved(name) or _NO_NAME.fullmatch(name)):
-        return 0.1
-    if any(
-        re.match(sign, name) for sign in (patterns.SEX, patterns.AGE, patterns.ANIMAL_FACT, _BREED)
-    ) or wording.endswith(":"):
-        return 0.2
-    if _DATE.search(name) or len(wording) > 80 or _JAPANESE_SENTENCE.search(wording):
-        return 0.4
-    parts = name.split()
-    if re.fullmatch(patterns.AGE_GROUP, name) or all(part.lower() in common_words for part in parts):
-        return 0.5
-    is_phrase = any(len(word) > 3 and word.islower() for word in parts[1:])
-    brevity = 1 if len(parts) <= 3 else 0.7 if len(parts) <= 5 else 0.3
-    return brevity * (0.7 if is_phrase or _HOLDS_MORE.search(wording) else 1)
+    name = _START_OF_NOTE.split(text.lstrip("(*"))[0].strip() or text
+    if _is_site_wording(name):
+        return weights.NAME_IS_SITE_WORDING
+    if text.endswith(":") or any(re.match(fact, name) for fact in _FACTS):
+        return weights.NAME_IS_FACT
+    if _DATE.search(name) or len(text) > _MAX_USUAL_LENGTH or _JAPANESE_SENTENCE.search(text):
+        return weights.NAME_IS_SENTENCE
+    words = name.split()
+    if re.fullmatch(patterns.AGE_GROUP, name) or common_words.issuperset(map(str.lower, words)):
+        return weights.NAME_IS_COMMON_WORD
+
+    score = 1.0
+    if len(words) > _MAX_WORDS:
+        score = weights.NAME_IS_VERY_LONG
+    elif len(words) > _MAX_USUAL_WORDS:
+        score = weights.NAME_IS_LONG
+    is_phrase = any(len(word) > 3 and word.islower() for word in words[1:])
+    if is_phrase or _HOLDS_MORE.search(text):
+        score *= weights.NAME_HOLDS_MORE
+    return score
 
 
-def first_word(name: str) -> str:
-    return next((word for word in re.findall(r"\w+", name.casefold()) if word not in ("meet", "about", "adopt")), "")
+def _is_site_wording(name: str) -> bool:
+    """Whether this is a menu item, a question, a label or a badge."""
+    if patterns.SITE_WORDING.search(name) or name.endswith("?") or re.fullmatch(patterns.LABELS["name"], name):
+        return True
+    if " " in name:
+        return False
+    return vocabulary.adopted(name) or vocabulary.reserved(name) or bool(_NOT_A_NAME.fullmatch(name))

@@ -31,7 +31,7 @@ ANIMAL = re.compile(
     r"|\bkatt(er|ung)|\bkočk|кошк|котят|собак|приют|pisic|貓|領養|领养|입양"
     r"|猫|ねこ|ネコ|犬|里親|譲渡"
 )
-SECTION = re.compile(
+SITE_WORDING = re.compile(
     r"(?i)\b(donat\w+|volunteer\w*|foster(ing)?$|contact|about|events?|news\w*|shop|our|your|how|why|what|faq|home$"
     r"|adopt(ions?|ing)?$|services?|programs?|sponsor\w*|support|read more|learn more|view|details|more$|click|tips"
     r"|apply|applications?|step|fees|coming soon|adoptions?|membership|wish ?list"
@@ -39,11 +39,11 @@ SECTION = re.compile(
     r"|^(cats|dogs|kittens|puppies|rabbits|(small|other) (animals|pets)|katzen|hunde|kleintiere|chats|chiens)$"
     r"|詳細|詳しく"
 )
-CHROME = re.compile(
+NAVIGATION = re.compile(
     r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?|pag(er|ination)|social"
     r"|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
 )
-ROLE = re.compile(
+JOB_TITLE = re.compile(
     r"(?i)^(\w+[ -]){0,2}(founder|president|treasurer|secretary|director|coordinator|manager|trustee|chair\w*"
     r"|veterinarian|vorsitzende?r?|kassenwart\w*|présidente?|trésori[eè]re?|secrétaire|fundador\w*|president[ae])\b"
 )
@@ -82,3 +82,10 @@ CLASSES = {
     "species": "species|type|tierart",
     "description": "description|excerpt|summary|bio",
 }
+# Classes that tell of one animal, its place in the list, or a state.
+CHANGING_CLASS = re.compile(
+    r"(?i)\d{3}|(?<![a-z])(odd|even|first|last|active|current|selected|loaded|lazy\w*|hidden|visible|new|featured"
+    r"|(fe)?male|reserved|adopted|available|pending|kitten|adult|senior|young)(?![a-z])|^(has|is|tag|status)-"
+)
+# All of today's animals may be of one kind, and tomorrow's of another.
+ONE_KIND_CLASS = re.compile(r"(?i)category-|dog|kitten|pupp")

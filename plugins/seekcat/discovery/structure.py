@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
-from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from seekcat.discovery.candidates import Candidate, ranked
-from seekcat.discovery.features import Look, Survey
-from seekcat.discovery.groups import overlaps
+from seekcat.discovery import weights
+from seekcat.discovery.candidates import Candidate, ranked_candidates
+from seekcat.discovery.features import CardFeatures, PageFeatures
+from seekcat.discovery.groups import PossibleCard, overlaps
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup, pager
@@ -17,8 +19,11 @@ if TYPE_CHECKING:
     from bs4 import Tag
 
 MAX_TAGS = 100_000
-_FINALISTS, _ALTERNATIVES, _MOST_LAYOUTS = 20, 8, 4
-_ENOUGH, _SURE = 0.24, 0.45
+_MAX_FINALISTS = 20
+_MAX_VARIANT_KINDS = 8
+_MAX_VARIANTS_OF_A_KIND = 2
+_MAX_LAYOUTS = 4
+_MORE_BUTTON = re.compile(r"(?i)2|(load|show) more|mehr laden|もっと見る")
 _UNSURE = "Little on these cards speaks of animals, so check that the table shows the right things."
 _MORE_PAGES = (
     "The list seems to go on, but no link to a next page was found, so later animals would be missed. "
@@ -31,137 +36,221 @@ class Proposal(NamedTuple):
     caution: str | None
 
 
+class _Variant(NamedTuple):
+    """A candidate that has some of the best list's cards, and more or fewer others."""
+
+    candidate: Candidate
+    shared: set[int]
+    """The indexes of those of its cards that the best list has too."""
+
+
 def propose(page: Page) -> Proposal | None:
+    """Proposes the settings of `selectors` for a page, if it has animal cards."""
     if page.body.count(b"<") > MAX_TAGS:
         raise ParseError(f"the page has over {MAX_TAGS:,} tags, too many to search for cards. Write selectors")
     soup = markup.soup(page)
-    candidates = ranked(Survey(soup, page.url))
-    if not (best := _best(candidates)):
+    candidates = ranked_candidates(PageFeatures(soup, page.url))
+    best = _best(candidates)
+    if best is None:
         return None
-    lists = [_whole(_closest(best, candidates), candidates)]
-    while len(lists) < _MOST_LAYOUTS and (another := _another(lists, candidates)):
-        lists.append(another)
-    first, *others = (one.reading for one in sorted(lists, key=lambda one: -len(one.cards)))
-    cautions = [
-        _UNSURE if best.likeness < _SURE and len(best.cards) > 1 else None,
-        first.caution,
-        _MORE_PAGES if _shows_more(soup) and not pager.next_link(page) else None,
-    ]
-    also = {"also": [other.selectors for other in others]} if others else {}
-    return Proposal(first.selectors | also, " ".join(filter(None, cautions)) or None)
+    layouts = [_most_complete(_finest(best, candidates), candidates)]
+    while len(layouts) < _MAX_LAYOUTS:
+        extra = _extra_layout(layouts, candidates)
+        if extra is None:
+            break
+        layouts.append(extra)
+    main, *others = sorted(layouts, key=lambda layout: len(layout.cards), reverse=True)
+
+    cautions = []
+    if best.confidence < weights.SURE_CONFIDENCE and len(best.cards) > 1:
+        cautions.append(_UNSURE)
+    if main.extraction.caution:
+        cautions.append(main.extraction.caution)
+    if _offers_more(soup) and not pager.next_link(page):
+        cautions.append(_MORE_PAGES)
+    selectors = main.extraction.selectors | {"also": [layout.extraction.selectors for layout in others]}
+    return Proposal(selectors, " ".join(cautions) or None)
 
 
-def _shows_more(soup: "Tag") -> bool:
+def _offers_more(soup: "Tag") -> bool:
     """Whether the page has a "2" to click, or a button that loads more."""
-    wordings = (control.get_text(strip=True) for control in soup.find_all(["a", "button"]))
-    return any(re.fullmatch(r"(?i)2|(load|show) more|mehr laden|もっと見る", wording) for wording in wordings)
+    return any(_MORE_BUTTON.fullmatch(control.get_text(strip=True)) for control in soup.find_all(["a", "button"]))
 
 
 def _best(candidates: list[Candidate]) -> Candidate | None:
-    best, bar = None, 0.0
-    for one in [one for one in candidates if one.likeness >= _ENOUGH][:_FINALISTS]:
-        if one.score > bar:
-            animals = max(sum(one.reading.worth), 0)
-            fit = one.reading.fit * math.log(1 + animals, 1 + len(one.cards))
-            if one.likeness * math.sqrt(fit * one.reading.fit) >= _ENOUGH and one.score * fit > bar:
-                best, bar = one, one.score * fit
+    """Picks the candidate that scores highest once its names and ids have been read."""
+    likely = [candidate for candidate in candidates if candidate.confidence >= weights.MIN_CONFIDENCE]
+    best = None
+    best_score = 0.0
+    for candidate in likely[:_MAX_FINALISTS]:
+        if candidate.score <= best_score:  # Reading is slow, and can only lower a score.
+            continue
+        extraction = candidate.extraction
+        animals = max(extraction.value, 0)
+        quality = extraction.fit * math.log(1 + animals, 1 + len(candidate.cards))
+        confidence = candidate.confidence * math.sqrt(quality * extraction.fit)
+        if confidence >= weights.MIN_CONFIDENCE and candidate.score * quality > best_score:
+            best = candidate
+            best_score = candidate.score * quality
     return best
 
 
-def _closest(best: Candidate, candidates: list[Candidate]) -> Candidate:
-    rivals = [one for one in candidates if len(one.cards) >= len(best.cards) and one.likeness >= 0.4 * best.likeness]
-    closer = (one for one in rivals[:_FINALISTS] if _divides(one, best) or _is_indexed_by(one, best))
-    return next((one for one in closer if _names_them_all(one, best)), best)
+def _finest(best: Candidate, candidates: list[Candidate]) -> Candidate:
+    """Returns the real cards where `best` is only their rows or their thumbnails, and otherwise `best`."""
+    min_confidence = weights.FINER_MIN_CONFIDENCE * best.confidence
+    rivals = []
+    for candidate in candidates:
+        if len(candidate.cards) >= len(best.cards) and candidate.confidence >= min_confidence:
+            rivals.append(candidate)
+    for rival in rivals[:_MAX_FINALISTS]:
+        if (_divides(rival, best) or _has_thumbnails_in(rival, best)) and _has_the_animals_of(rival, best):
+            return rival
+    return best
 
 
-def _divides(one: Candidate, best: Candidate) -> bool:
-    """A row of cards says more of animals than one card does, and so may score higher."""
-    pairs = overlaps(best.cards, one.cards)
-    if one.group.by_column and pairs and all(look.is_sexed for look in one.shown):
+def _divides(rival: Candidate, best: Candidate) -> bool:
+    """Whether the best cards are rows of the rival's. A row says more of animals than one card, so it may win."""
+    pairs = overlaps(best.cards, rival.cards)
+    if rival.group.by_column and pairs and all(card.states_sex for card in rival.sampled_features):
         return True
-    if (
-        not len({there for _, there in pairs}) == len(pairs) >= 1.3 * len(best.cards)
-        or one.pictured <= 0.6 * best.pictured
-    ):
+    is_each_in_one_row = len({pair.right for pair in pairs}) == len(pairs)
+    if not is_each_in_one_row or len(pairs) < weights.FINER_MIN_CARDS * len(best.cards):
         return False
-    are_slides = one.reading.selectors.get("name", {}).get("attr")
-    return not are_slides and sum(one.reading.worth) > 0.6 * len(one.cards)
+    if rival.share_with_photo <= weights.FINER_MIN_PHOTOS * best.share_with_photo:
+        return False
+    if rival.extraction.selectors.get("name", {}).get("attr"):  # Slides of one animal, each named by its `alt`.
+        return False
+    return rival.extraction.value > weights.FINER_MIN_VALUE * len(rival.cards)
 
 
-def _is_indexed_by(one: Candidate, best: Candidate) -> bool:
-    """A list may come with a row of thumbnails, which have no id."""
-    is_beside = len(one.cards) == len(best.cards) and not overlaps(best.cards, one.cards)
-    return bool(is_beside and best.reading.caution and not one.reading.caution)
+def _has_thumbnails_in(rival: Candidate, best: Candidate) -> bool:
+    """Whether the best cards are a row of thumbnails, which have no id, beside the rival's."""
+    if len(rival.cards) != len(best.cards) or overlaps(best.cards, rival.cards):
+        return False
+    return bool(best.extraction.caution) and not rival.extraction.caution
 
 
-def _names_them_all(one: Candidate, best: Candidate) -> bool:
-    if one.group.by_column:  # A table's title is no animal's name.
-        return sum(one.reading.worth) > len(best.cards)
+def _has_the_animals_of(rival: Candidate, best: Candidate) -> bool:
+    if rival.group.by_column:  # A table's title is no animal's name, so names cannot be compared.
+        return rival.extraction.value > len(best.cards)
     return (
-        one.reading.fit >= 0.75 * best.reading.fit
-        and len(one.first_names) >= 0.85 * len(one.cards)
-        and len(one.first_names & best.first_names) >= 0.8 * len(best.first_names)
+        rival.extraction.fit >= weights.FINER_MIN_FIT * best.extraction.fit
+        and len(rival.first_names) >= weights.FINER_MIN_DISTINCT_NAMES * len(rival.cards)
+        and len(rival.first_names & best.first_names) >= weights.FINER_MIN_NAMES_KEPT * len(best.first_names)
     )
 
 
-def _whole(best: Candidate, candidates: list[Candidate]) -> Candidate:
-    """The best list's cards are the most alike, but another selector may add its odd ones, or leave out a notice."""
-    chosen, most = best, sum(best.reading.worth)
-    alternatives: dict[tuple[int, int], list[tuple[Candidate, set[int]]]] = {}
-    for one in (one for one in candidates if one.likeness >= 0.45 * best.likeness):
-        pairs = overlaps(best.cards, one.cards)
-        shared = {there for _, there in pairs}
-        is_one_to_one = len(pairs) == len(shared) == len({here for here, _ in pairs})
-        if pairs and is_one_to_one and not len(pairs) == len(best.cards) == len(one.cards):
-            alternatives.setdefault((len(pairs), len(one.cards)), []).append((one, shared))
-    for alike in list(alternatives.values())[:_ALTERNATIVES]:
-        for one, shared in alike[:2]:
-            keeps_photos = one.pictured * len(one.cards) >= 0.8 * best.pictured * len(shared)
-            if len(one.cards) > most and keeps_photos and one.reading.fit >= 0.7 * best.reading.fit:
-                worth = sum(
-                    worth if place in shared or not worth or _belongs(one.looks[place], worth, best) else -1
-                    for place, worth in enumerate(one.reading.worth)
-                )
-                if worth > most + 0.01:
-                    chosen, most = one, worth
+def _most_complete(best: Candidate, candidates: list[Candidate]) -> Candidate:
+    """Returns `best`, or another selector for the same list that adds its odd cards or leaves out a notice."""
+    chosen = best
+    chosen_value = best.extraction.value
+    for variant in _variants(best, candidates):
+        candidate = variant.candidate
+        photos = candidate.share_with_photo * len(candidate.cards)
+        keeps_photos = photos >= weights.VARIANT_MIN_PHOTOS * best.share_with_photo * len(variant.shared)
+        if len(candidate.cards) <= chosen_value or not keeps_photos:
+            continue
+        if candidate.extraction.fit < weights.VARIANT_MIN_FIT * best.extraction.fit:
+            continue
+        value = _variant_value(variant, best)
+        if value > chosen_value + weights.VARIANT_MIN_GAIN:
+            chosen = candidate
+            chosen_value = value
     return chosen
 
 
-def _belongs(look: Look, worth: float, best: Candidate) -> bool:
-    """Themes build staff and advice like the cats."""
-    if look.is_sexed or any(look.grid == known.grid for known in best.shown):
+def _variants(best: Candidate, candidates: list[Candidate]) -> Iterator[_Variant]:
+    """Yields the likeliest variants. Those with the same numbers of cards are mostly alike, so few are tried."""
+    by_counts: dict[tuple[int, int], list[_Variant]] = defaultdict(list)
+    for candidate in candidates:
+        if candidate.confidence < weights.VARIANT_MIN_CONFIDENCE * best.confidence:
+            continue
+        pairs = overlaps(best.cards, candidate.cards)
+        shared = {pair.right for pair in pairs}
+        is_one_to_one = len(pairs) == len(shared) == len({pair.left for pair in pairs})
+        has_same_cards = len(pairs) == len(best.cards) == len(candidate.cards)
+        if pairs and is_one_to_one and not has_same_cards:
+            by_counts[len(pairs), len(candidate.cards)].append(_Variant(candidate, shared))
+    for variants in islice(by_counts.values(), _MAX_VARIANT_KINDS):
+        yield from variants[:_MAX_VARIANTS_OF_A_KIND]
+
+
+def _variant_value(variant: _Variant, best: Candidate) -> float:
+    """Adds up a variant's cards. One that it adds counts against it, unless it belongs with the best list."""
+    values = []
+    for index, value in enumerate(variant.candidate.extraction.card_values):
+        card = variant.candidate.features[index]
+        if index in variant.shared or value == weights.LEFT_OUT or _belongs_with(card, value, best):
+            values.append(value)
+        else:
+            values.append(weights.NOT_AN_ANIMAL)
+    return sum(values)
+
+
+def _belongs_with(card: CardFeatures, value: float, best: Candidate) -> bool:
+    """Tells one more animal from staff and advice, which themes build like the animals' cards."""
+    known_cards = best.sampled_features
+    if card.states_sex or any(card.grid == known.grid for known in known_cards):
         return True
-    lacks_facts = not look.kinds_of_fact and all(known.kinds_of_fact > 1 for known in best.shown)
-    if worth < 1 or not look.photos or lacks_facts:
+    lacks_facts = not card.has_facts and all(known.has_several_facts for known in known_cards)
+    if value < weights.ANIMAL or not card.photos or lacks_facts:
         return False
-    return look.of_animals or look.is_announced or look.heading in ("", *(known.heading for known in best.shown))
-
-
-def _another(lists: list[Candidate], candidates: list[Candidate]) -> Candidate | None:
-    """Animals in a second layout. With the list already found, only plain evidence counts."""
-    taken = sorted((card for one in lists for card in one.cards), key=lambda card: card.span.start)
-    apart = [one for one in candidates if not overlaps(taken, one.cards)]
-    plain = islice(filter(_is_plain, apart), _FINALISTS)
-    best = _best([one for one in plain if all(_adds_to(one, known) for known in lists)])
-    return best and _whole(best, apart)
-
-
-def _is_plain(one: Candidate) -> bool:
-    shown = [look for look in one.shown if not look.is_apart and not look.of_other_things]
-    if sum(look.is_sexed and look.kinds_of_fact > 1 for look in shown) > 0.6 * len(one.shown):
+    if card.has_animal_markup or card.under_animal_heading or not card.heading:
         return True
-    if one.group.is_run:  # Any article has headings and photos.
-        return False
-    called = sum(bool(look.photos) and (look.of_animals or look.is_announced) for look in shown)
-    return 1 < called == len(one.shown) and one.likeness >= _SURE and one.reading.fit >= 0.8
+    return any(card.heading == known.heading for known in known_cards)
 
 
-def _adds_to(one: Candidate, known: Candidate) -> bool:
-    """Pop-ups and "cat of the month" show the same animals again."""
-    photos = {photo for look in known.looks for photo in look.photos}
-    if any(look.photos & photos for look in one.shown) or one.reading.fit < 0.6 or min(one.reading.worth) < 0:
+def _extra_layout(layouts: list[Candidate], candidates: list[Candidate]) -> Candidate | None:
+    """Finds more animals in another layout. With a list already found, only plain evidence counts."""
+    taken: list[PossibleCard] = []
+    for layout in layouts:
+        taken += layout.cards
+    taken.sort(key=lambda card: card.extent.start)
+    elsewhere = [candidate for candidate in candidates if not overlaps(taken, candidate.cards)]
+    finalists = []
+    for candidate in islice(filter(_is_plainly_animals, elsewhere), _MAX_FINALISTS):
+        if all(_adds_animals_to(candidate, layout) for layout in layouts):
+            finalists.append(candidate)
+    best = _best(finalists)
+    if best is None:
+        return None
+    return _most_complete(best, elsewhere)
+
+
+def _is_plainly_animals(candidate: Candidate) -> bool:
+    described = 0
+    pictured = 0
+    for card in candidate.sampled_features:
+        if card.is_outside_list or card.is_post_or_product:
+            continue
+        if card.states_sex and card.has_several_facts:
+            described += 1
+        if card.photos and (card.has_animal_markup or card.under_animal_heading):
+            pictured += 1
+    total = len(candidate.sampled_features)
+    if described > weights.EXTRA_MIN_DESCRIBED * total:
+        return True
+    if candidate.group.is_unwrapped:  # Any article has headings and photos.
         return False
-    if len(one.cards) == len(known.cards) and not all(one.reading.names):
+    if total == 1 or pictured < total or candidate.confidence < weights.SURE_CONFIDENCE:
+        return False
+    return candidate.extraction.fit >= weights.EXTRA_MIN_FIT_WITHOUT_FACTS
+
+
+def _adds_animals_to(candidate: Candidate, layout: Candidate) -> bool:
+    """Tells other animals from pop-ups and a "cat of the month", which show the same ones again."""
+    known_photos: set[str] = set()
+    for card in layout.features:
+        known_photos |= card.photos
+    if any(card.photos & known_photos for card in candidate.sampled_features):
+        return False
+    extraction = candidate.extraction
+    if extraction.fit < weights.EXTRA_MIN_FIT or min(extraction.card_values) < 0:
+        return False
+    if len(candidate.cards) == len(layout.cards) and not all(extraction.names):
         return False  # The other halves of the same cards.
-    openings = (re.findall(r"\w+", name.casefold())[:3] for name in one.reading.names)
-    return fmean(not known.first_names.isdisjoint(opening) for opening in openings) < 0.3
+    known_names = 0
+    for name in extraction.names:
+        if layout.first_names.intersection(re.findall(r"\w+", name.casefold())[:3]):
+            known_names += 1
+    return known_names / len(extraction.names) < weights.EXTRA_MAX_KNOWN_NAMES

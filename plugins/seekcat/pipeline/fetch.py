@@ -13,7 +13,7 @@ from seekcat.logs import log
 from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
 from seekcat.settings import Settings, Shelter
-from seekcat.sources import recipe
+from seekcat.sources import parser_version
 from seekcat.sources.download import download
 from seekcat.store import Db, archive, checks, shelters
 from seekcat.store.archive import Packed
@@ -110,7 +110,7 @@ def _request(watch: Watch, run: Run, states: Sequence[ShelterState]) -> tuple[in
 
 def _fetch_one(watch: Watch, client: Client, state: ShelterState) -> Fetched:
     shelter, at = watch.shelters[state.id], watch.clock.now()
-    conditions = state.conditions if state.conditions_recipe == recipe(shelter) else None
+    conditions = state.conditions if state.conditions_recipe == parser_version(shelter) else None
     try:
         pages, conditions = download(client, shelter, conditions or {})
     except FetchError as error:
@@ -130,7 +130,7 @@ def _record(db: Db, watch: Watch, run: Run, batch: list[Fetched]) -> int:
             state.fetch_failures, state.rest_until = 0, 0
             page_id = archive.keep_page(db, state.id, fetched.content) if fetched.content else fetched.state.page_id
             changed += page_id != state.page_id
-            _move_on(db, state, page_id or 0, fetched, recipe(watch.shelters[state.id]))
+            _move_on(db, state, page_id or 0, fetched, parser_version(watch.shelters[state.id]))
         error = str(fetched.error) if fetched.error else None
         rows.append({"shelter_id": state.id, "run": run.id, "at": fetched.at, "page_id": page_id, "error": error})
     checks.add(db, rows)

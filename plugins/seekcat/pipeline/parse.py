@@ -6,7 +6,7 @@ from seekcat.domain.text import count, some
 from seekcat.errors import ParseError
 from seekcat.logs import log
 from seekcat.settings import Shelter
-from seekcat.sources import gist, read_listing, recipe
+from seekcat.sources import content_hash, parser_version, read_listing
 from seekcat.store import Db, archive, checks
 from seekcat.store.archive import Packed, ParseResult
 from seekcat.store.checks import CheckRow
@@ -41,14 +41,16 @@ def _settle(watch: Watch, batch: list[CheckRow]) -> tuple[int, dict[int, str | N
     shelter_of = {check.page_id: watch.shelters[check.shelter_id] for check in batch if check.page_id}
     with watch.store.reading() as db:
         readings = archive.readings(db, shelter_of)
-        stale = [page_id for page_id, reading in readings.items() if reading.recipe != recipe(shelter_of[page_id])]
+        stale = [
+            page_id for page_id, reading in readings.items() if reading.recipe != parser_version(shelter_of[page_id])
+        ]
         fresh = {page_id: _read(db, shelter_of[page_id], page_id) for page_id in stale}
 
     outcomes: dict[int, tuple[int | None, str | None]] = {}
     with watch.store.writing() as db:
         for page_id, (listing, error, essence) in fresh.items():
             listing_id = archive.keep_listing(db, listing) if isinstance(listing, Packed) else listing
-            readings[page_id] = ParseResult(recipe(shelter_of[page_id]), listing_id, error)
+            readings[page_id] = ParseResult(parser_version(shelter_of[page_id]), listing_id, error)
             archive.keep_reading(db, page_id, readings[page_id], essence)
         for check in batch:
             reading = readings.get(check.page_id or 0)
@@ -72,7 +74,7 @@ def _read(db: Db, shelter: Shelter, page_id: int) -> _Parsed:
     if not (pages := archive.pages_of(db, page_id)):
         return _Parsed(None, "the page has been pruned")
     try:
-        essence = gist(shelter, pages)
+        essence = content_hash(shelter, pages)
         known = essence and archive.listing_with_gist(db, essence)
         return _Parsed(known or archive.pack_listing(read_listing(shelter, pages)), gist=essence)
     except ParseError as error:

@@ -1,13 +1,13 @@
 """Turns pages into animals: one module per platform."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from seekcat.domain import ages, vocabulary
+from seekcat.domain import ages, animals, clock, text, vocabulary
 from seekcat.domain.animals import Animal, Listing
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -40,65 +40,104 @@ PLATFORMS: dict[Platform, Source] = {
 
 
 def source_at(url: str) -> Source | None:
-    return next((source for source in PLATFORMS.values() if source.knows(url)), None)
+    """Returns the platform that an address alone points to."""
+    for source in PLATFORMS.values():
+        if source.knows(url):
+            return source
+    return None
 
 
 def source_for(shelter: Shelter, page: Page | None = None) -> Source | None:
-    """By the settings, or else the address, or else the page."""
+    """Chooses how to read a shelter: by its settings, or else its address, or else the page."""
     if shelter.selectors:
         return BySelectors(shelter.selectors, markup.host(shelter.url))
     if shelter.feed:
         return ByColumns(shelter.feed, markup.host(shelter.url))
     if shelter.platform:
         return PLATFORMS[shelter.platform]
-    if (known := source_at(shelter.url)) or page is None:
-        return known
-    return source_at(page.url) or next((source for source in PLATFORMS.values() if source.recognises(page)), None)
+    source = source_at(shelter.url)
+    if source or page is None:
+        return source
+    return source_at(page.url) or _source_recognising(page)
 
 
-def recipe(shelter: Shelter) -> str:
-    """Names the parser and the settings. A page is read again when either has changed."""
-    return f"{_parser_digest()}/{shelter.fingerprint}"
+def _source_recognising(page: Page) -> Source | None:
+    for source in PLATFORMS.values():
+        if source.recognises(page):
+            return source
+    return None
+
+
+def parser_version(shelter: Shelter) -> str:
+    """Names the parser's code and the shelter's settings. A page is read again when either has changed."""
+    return f"{_code_hash()}/{shelter.fingerprint}"
 
 
 @cache
-def _parser_digest() -> str:
-    """Of the code, not the version number, which an upgrade from git may leave as it was."""
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(vocabulary.__file__), Path(ages.__file__)]
+def _code_hash() -> str:
+    """Hashes the code that decides a parse. An upgrade from git may leave the version number as it was."""
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    for module in (ages, animals, clock, text, vocabulary):
+        files.append(Path(str(module.__file__)))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
 
-def gist(shelter: Shelter, pages: Sequence[Page]) -> str | None:
-    """Equal for pages that must give the same listing, such as two that differ in a hidden token."""
+def content_hash(shelter: Shelter, pages: Sequence[Page]) -> str | None:
+    """Returns a hash that is equal for pages that must give the same listing, as when only a hidden token differs."""
     source = source_for(shelter, pages[0])
-    part = source.gist(pages[0]) if source and len(pages) == 1 else None
-    return hashlib.sha256(f"{recipe(shelter)} {pages[0].url} ".encode() + part).hexdigest()[:32] if part else None
+    if source is None or len(pages) > 1:
+        return None
+    cards_hash = source.content_hash(pages[0])
+    if cards_hash is None:
+        return None
+    return hashlib.sha256(f"{parser_version(shelter)} {pages[0].url} {cards_hash}".encode()).hexdigest()[:32]
 
 
 def read_listing(shelter: Shelter, pages: Sequence[Page]) -> Listing:
+    """Reads the animals that wait for a home from all the pages of a listing, or raises ParseError."""
     source = source_for(shelter, pages[0])
     if source is None:
         raise ParseError(
             f"{markup.describe(pages[0])} is not a listing that Seekcat knows. If the site is not down for "
             "maintenance, remove the shelter from the settings and let `seekcat add` work out how to read it"
         )
-    animals: dict[str | Animal, Animal] = {}
-    cards = unreadable = 0
-    for page in pages:
-        for animal in source.cards(page):
-            if (cards := cards + 1) > MAX_ANIMALS:
-                raise ParseError(f"the listing has more than {MAX_ANIMALS:,} animals. Use a narrower address")
-            if animal:
-                # Cards that share an untrusted id may be different animals. `domain.identity` decides.
-                animals.setdefault(animal.key if source.trusted_ids else animal, animal)
-            else:
-                unreadable += 1
-    if unreadable and not animals:
+    distinct: dict[Hashable, Animal] = {}
+    unreadable = 0
+    for animal in _all_cards(source, pages):
+        if animal is None:
+            unreadable += 1
+        else:
+            distinct.setdefault(duplicate_key(animal, source.trusted_ids), animal)
+    if unreadable and not distinct:
         raise ParseError(f"none of the {unreadable} cards has an id. The layout may have changed")
-    if (read := len(animals) + unreadable) < (total := source.total(pages[-1]) or 0):
-        raise ParseError(f"the listing states {total} animals, but its pages hold {read}. It may have just changed")
-    waiting = (animal for animal in animals.values() if source.is_animal(animal) and not _is_adopted(animal))
-    return Listing(tuple(map(_mark_reserved, waiting)), unreadable, source.trusted_ids)
+    held = len(distinct) + unreadable
+    total = source.total(pages[-1])
+    if total and held < total:
+        raise ParseError(f"the listing states {total} animals, but its pages hold {held}. It may have just changed")
+
+    waiting = []
+    for animal in distinct.values():
+        if source.is_animal(animal) and not _is_adopted(animal):
+            waiting.append(_with_reserved(animal))
+    return Listing(tuple(waiting), unreadable, source.trusted_ids)
+
+
+def duplicate_key(animal: Animal, trusted_ids: bool) -> Hashable:
+    """Returns what two cards share if they only repeat each other."""
+    if trusted_ids:
+        return animal.space, animal.id
+    # Cards that share an untrusted id may be different animals. `domain.identity` decides.
+    return animal
+
+
+def _all_cards(source: Source, pages: Sequence[Page]) -> Iterator[Animal | None]:
+    count = 0
+    for page in pages:
+        for card in source.cards(page):
+            count += 1
+            if count > MAX_ANIMALS:
+                raise ParseError(f"the listing has more than {MAX_ANIMALS:,} animals. Use a narrower address")
+            yield card
 
 
 def _is_adopted(animal: Animal) -> bool:
@@ -106,9 +145,7 @@ def _is_adopted(animal: Animal) -> bool:
     return vocabulary.adopted(animal.status) or vocabulary.adopted(animal.name)
 
 
-def _mark_reserved(animal: Animal) -> Animal:
-    return (
-        replace(animal, reserved=True)
-        if vocabulary.reserved(animal.status) or vocabulary.reserved(animal.name)
-        else animal
-    )
+def _with_reserved(animal: Animal) -> Animal:
+    if vocabulary.reserved(animal.status) or vocabulary.reserved(animal.name):
+        return replace(animal, reserved=True)
+    return animal

@@ -11,6 +11,8 @@ from seekcat.sources.markup import describe
 
 
 class Source(ABC):
+    """Reads the pages of one platform, or of one kind of site."""
+
     trusted_ids = True
     """The platform gives each animal an id of its own, for good. A link or a row number is no such id."""
 
@@ -19,44 +21,51 @@ class Source(ABC):
         return False
 
     def recognises(self, page: Page) -> bool:
+        """Whether the page's content shows that it is a listing of this platform."""
         return False
 
     def data_address(self, shelter: Shelter) -> str:
-        """What to request, where the address that people see holds no animals."""
+        """Returns what to request, where the address that people see holds no animals."""
         return shelter.url
 
     def headers(self) -> dict[str, str]:
-        """Credentials. They go to the configured host alone."""
+        """Returns the platform's credentials. They go to the configured host alone."""
         return {}
 
     @abstractmethod
     def cards(self, page: Page) -> Iterator[Animal | None]:
-        """Each animal, or None for a card with no id. Raises ParseError unless the page is a whole listing."""
+        """Yields each animal, or None for a card with no id. Raises ParseError unless the page is a whole listing."""
 
     def is_animal(self, card: Animal) -> bool:
+        """Tells an animal from a notice that the shelter has entered as one."""
         return True
 
-    def gist(self, page: Page) -> bytes | None:
-        """The part of a page that decides its listing, if that can be told without parsing it."""
+    def content_hash(self, page: Page) -> str | None:
+        """Hashes the part of a page that decides its listing, if that part can be found without parsing."""
         return None
 
     def next_page(self, page: Page) -> str | None:
+        """Returns the address of the listing's next page, if there is one."""
         return None
 
     def total(self, page: Page) -> int | None:
-        """How many cards all the pages hold, if the page says."""
+        """Returns how many cards all the pages hold, if the page says."""
         return None
 
     def has_profile(self, url: str) -> bool:
+        """Whether this is the address of an animal's own page, which `profile` can read."""
         return False
 
-    def portrait(self, page: Page) -> Animal | None:
-        """The animal, if this is one animal's own page."""
+    def profile_animal(self, page: Page) -> Animal | None:
+        """Returns the animal, if this is one animal's own page."""
         return None
 
     def profile(self, page: Page) -> Profile:
-        if (animal := self.portrait(page)) is None:
+        """Returns what an animal's own page adds to its card, or raises ParseError."""
+        animal = self.profile_animal(page)
+        if animal is None:
             raise ParseError(f"{describe(page)} is not an animal's profile")
-        stated = {fact: getattr(animal, fact) for fact in Profile.__struct_fields__}
-        stated["photos"] = animal.photos or tuple(filter(None, [animal.photo_url]))
-        return Profile(**stated)
+        facts = {fact: getattr(animal, fact) for fact in Profile.__struct_fields__}
+        if animal.photo_url and not animal.photos:
+            facts["photos"] = (animal.photo_url,)
+        return Profile(**facts)

@@ -13,6 +13,7 @@ from seekcat.sources import source_for
 
 MAX_PAGES = 50
 MAX_BYTES = 30_000_000
+_MIN_SECONDS_UNCHANGED = 60
 
 
 class Download(NamedTuple):
@@ -22,15 +23,18 @@ class Download(NamedTuple):
 
 
 def download(client: Client, shelter: Shelter, conditions: dict[str, str]) -> Download:
+    """Fetches a listing. `conditions` are the headers that ask for it only if it has changed."""
     answer = first_answer(client, shelter, conditions)
     if answer.page is None:
         return Download(None, conditions)
     pages = with_later_pages(client, shelter, answer.page)
-    # An unchanged first page says nothing about the others.
-    return Download(pages, _conditions(answer.headers) if len(pages) == 1 else {})
+    if len(pages) > 1:  # An unchanged first page says nothing about the others.
+        return Download(pages, {})
+    return Download(pages, _next_conditions(answer.headers))
 
 
 def data_address(shelter: Shelter) -> str:
+    """Returns the address to request for a shelter's listing."""
     source = source_for(shelter)
     return source.data_address(shelter) if source else shelter.url
 
@@ -42,34 +46,41 @@ def first_answer(client: Client, shelter: Shelter, conditions: dict[str, str]) -
 
 
 def with_later_pages(client: Client, shelter: Shelter, first: Page) -> list[Page]:
-    pages, visitor = [first], RobotsPolicy(client)
+    """Follows a listing from its first page to its last."""
+    pages = [first]
+    robots = RobotsPolicy(client)
     seen = {shelter.url, first.url}
-    while (url := _next_page(shelter, pages[-1])) and url not in seen:
+    url = _next_page(shelter, first)
+    while url and url not in seen:
         if len(pages) == MAX_PAGES or sum(len(page.body) for page in pages) > MAX_BYTES:
             raise FetchError(
                 f"the listing has over {MAX_PAGES} pages or {MAX_BYTES // 10**6} MB. Use a narrower address"
             )
         seen.add(url)
         try:
-            pages.append(_later_page(client, visitor, shelter, url))
+            pages.append(_later_page(client, robots, shelter, url))
         except FetchError as error:
             raise FetchError(f"page {len(pages) + 1}: {error}", retry_after=error.retry_after) from None
+        url = _next_page(shelter, pages[-1])
     return pages
 
 
 def _credentials(shelter: Shelter) -> dict[str, str]:
-    """Never chosen by what a page holds, or any site could ask for the key."""
+    # They are never chosen by what a page holds, or any site could ask for the key.
     source = source_for(shelter)
     return source.headers() if source else {}
 
 
-def _later_page(client: Client, visitor: RobotsPolicy, shelter: Shelter, url: str) -> Page:
-    if credentials := _credentials(shelter):  # The key is the permission.
+def _later_page(client: Client, robots: RobotsPolicy, shelter: Shelter, url: str) -> Page:
+    credentials = _credentials(shelter)
+    if credentials:  # The key is the permission.
         page = client.get(url, {}, credentials).page
         assert page, "only a conditional request can come back without a page"
         return page
-    page = visitor.page(url)
-    return render(client, page.url) if shelter.browser else page
+    page = robots.page(url)
+    if shelter.browser:
+        return render(client, page.url)
+    return page
 
 
 def _next_page(shelter: Shelter, page: Page) -> str | None:
@@ -80,7 +91,8 @@ def _next_page(shelter: Shelter, page: Page) -> str | None:
         return None  # The page is archived all the same, and `parse` names the fault.
 
 
-def _conditions(headers: Mapping[str, str]) -> dict[str, str]:
+def _next_conditions(headers: Mapping[str, str]) -> dict[str, str]:
+    """Returns the headers with which the next request can ask whether this answer has changed."""
     if "ETag" in headers:
         return {"If-None-Match": headers["ETag"]}
     try:
@@ -88,4 +100,6 @@ def _conditions(headers: Mapping[str, str]) -> dict[str, str]:
     except (KeyError, ValueError, TypeError):
         return {}
     # The date counts whole seconds, so a page that has just changed could change again unnoticed.
-    return {"If-Modified-Since": headers["Last-Modified"]} if age.total_seconds() >= 60 else {}
+    if age.total_seconds() < _MIN_SECONDS_UNCHANGED:
+        return {}
+    return {"If-Modified-Since": headers["Last-Modified"]}

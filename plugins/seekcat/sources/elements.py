@@ -1,45 +1,59 @@
-"""Reads what BeautifulSoup's elements hold."""
+"""Reads BeautifulSoup's elements, and cuts cards out of pages that do not wrap each in one."""
 
 import re
 from collections.abc import Container
 from copy import copy
-from itertools import pairwise, takewhile, zip_longest
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
 
 from seekcat.domain.text import one_line
 from seekcat.net.client import Page
 from seekcat.sources import markup
-from seekcat.sources.cards import cut
+from seekcat.sources.cards import extract
 
 if TYPE_CHECKING:
     from bs4.element import PageElement, Tag
 
-# Pages that load photos late keep a stand-in in `src`.
-_LATE = ("src", "lazy-src", "lazy", "lazyload", "original", "image", "thumbnail", "bg", "background-image")
-PHOTO_ATTRIBUTES = (*(f"data-{name}" for name in _LATE), "src", "data-srcset", "srcset", "style")
-_BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-Run = list["PageElement"]
+# Pages that load photos late keep a stand-in in `src`, so their own attributes come first.
+PHOTO_ATTRIBUTES = (
+    *("data-src", "data-lazy-src", "data-lazy", "data-lazyload", "data-original", "data-image", "data-thumbnail"),
+    *("data-bg", "data-background-image", "src", "data-srcset", "srcset", "style"),
+)
+_BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
+_BELOW_ALL_HEADINGS = 7
+_MAX_CAPTION_LENGTH = 40
+
+Fragment = list["PageElement"]
+"""The elements and texts of a page that make up one card."""
 
 
-def words(element: "PageElement") -> str:
+def element_text(element: "PageElement") -> str:
     return one_line(element.get_text(" "))
 
 
 def attribute(element: "Tag", name: str) -> str:
+    """Returns an attribute as one line, which is empty if the element does not have it."""
     return one_line(" ".join(filter(None, element.get_attribute_list(name))))
 
 
-def marks(element: "Tag") -> str:
+def class_and_id(element: "Tag") -> str:
     return f"{attribute(element, 'class')} {attribute(element, 'id')}"
 
 
-def photo_of(element: "Tag") -> str:
-    for name in filter(element.attrs.__contains__, PHOTO_ATTRIBUTES):
-        link = attribute(element, name)
-        link = cut(link, _BACKGROUND) if name == "style" or link.startswith("url(") else link
-        if re.search("[./?]", link) and not link.startswith(("data:", "{")):
-            return link.split()[0].rstrip(",") if name.endswith("srcset") else link
+def photo_address(element: "Tag") -> str:
+    """Returns the address of the photo that an element shows, as the page writes it."""
+    for name in PHOTO_ATTRIBUTES:
+        if name not in element.attrs:
+            continue
+        address = attribute(element, name)
+        if name == "style" or address.startswith("url("):
+            address = extract(address, _BACKGROUND)
+        if not re.search("[./?]", address) or address.startswith(("data:", "{")):
+            continue
+        if name.endswith("srcset"):
+            return address.split()[0].rstrip(",")
+        return address
     return ""
 
 
@@ -48,57 +62,89 @@ def is_blank(card: "Tag") -> bool:
 
 
 def base_address(soup: "Tag", page: Page) -> str:
+    """Returns the address that a page's links are relative to."""
     base = soup.find("base", href=True)
-    return (base and markup.absolute(page.url, str(base["href"]))) or page.url
+    if base is None:
+        return page.url
+    return markup.absolute(page.url, str(base["href"])) or page.url
 
 
-def runs(starts: list["Tag"]) -> list[Run]:
-    """Each element and its siblings, up to the next or a higher heading, for pages that wrap nothing round a card."""
-    ends, found = set(map(id, starts)), []
-    for start in starts:
-        run: Run = [start]
-        # A name that is no heading ranks below them all.
-        title = _rank(start)
-        rank = title or ("h7" if words(start) else None)
-        for sibling in start.next_siblings:
-            own = _rank(sibling)
-            sibling_is_title = start.name in HEADINGS and getattr(sibling, "name", "") == title
-            if id(sibling) in ends or (own and rank and own < rank) or sibling_is_title:
-                break
-            run.append(sibling)
-            rank = rank or own or ("h7" if len(words(sibling)) > 40 else None)
-        found.append(run)
-    return found
+def sibling_fragments(starts: list["Tag"]) -> list[Fragment]:
+    """Returns each element with the siblings that follow it, up to the next start or a higher heading."""
+    start_ids = set(map(id, starts))
+    return [_with_siblings(start, start_ids) for start in starts]
 
 
-def _rank(piece: "PageElement") -> str | None:
+def _with_siblings(start: "Tag", start_ids: Container[int]) -> Fragment:
+    fragment: Fragment = [start]
+    card_level = _heading_level(start)
+    if card_level is None and element_text(start):
+        card_level = _BELOW_ALL_HEADINGS
+    for sibling in start.next_siblings:
+        level = _heading_level(sibling)
+        is_higher_heading = level and card_level and level < card_level
+        is_equal_heading = start.name in HEADINGS and getattr(sibling, "name", "") == start.name
+        if id(sibling) in start_ids or is_higher_heading or is_equal_heading:
+            break
+        fragment.append(sibling)
+        # A card that starts with a photo takes the level of its first heading or text.
+        card_level = card_level or level
+        if card_level is None and len(element_text(sibling)) > _MAX_CAPTION_LENGTH:
+            card_level = _BELOW_ALL_HEADINGS
+    return fragment
+
+
+def _heading_level(node: "PageElement") -> int | None:
+    """Returns 2 for an h2, or for an element whose first heading is one."""
     from bs4 import Tag
 
-    heading = isinstance(piece, Tag) and (piece if piece.name in HEADINGS else piece.find(HEADINGS))
-    return heading.name if heading else None
+    if not isinstance(node, Tag):
+        return None
+    heading = node if node.name in HEADINGS else node.find(HEADINGS)
+    if heading is None:
+        return None
+    return int(heading.name[1])
 
 
-def columns(table: "Tag") -> list[Run]:
-    """The cells of each animal, where a row holds the photos of several, and another row their names."""
-    rows = [cells for row in table.find_all("tr") if (cells := row.find_all("td", recursive=False))]
-    rows = [cells for cells in rows if len(cells) > 1] or rows  # A title spans the table.
-    pictured = [place for place, cells in enumerate(rows) if any(cell.find("img") for cell in cells)] or [0]
-    # The rows repeat, with the photos as far down each time. A row right under them has more photos of the same.
-    tops = [place - pictured[0] for place in pictured if place - 1 not in pictured]
-    bands = (rows[top:bottom] for top, bottom in pairwise([*tops, len(rows)]))
-    return [[cell for cell in column if cell] for band in bands for column in zip_longest(*band)]
+def table_columns(table: "Tag") -> list[Fragment]:
+    """Returns each animal's cells, where one row holds the photos of several, and another row their names."""
+    rows = _rows_of_cells(table)
+    with_photos = []
+    for index, cells in enumerate(rows):
+        if any(cell.find("img") for cell in cells):
+            with_photos.append(index)
+    # The rows repeat in bands, with the photos as far down each time. A row right under them has more of the same.
+    band_starts = [index - with_photos[0] for index in with_photos if index - 1 not in with_photos] or [0]
+    columns: list[Fragment] = []
+    for start, stop in pairwise([*band_starts, len(rows)]):
+        for column in zip_longest(*rows[start:stop]):
+            columns.append(list(filter(None, column)))
+    return columns
 
 
-def before_next(card: "Tag", cards: Container[int]) -> Run | None:
-    """A card whose end tag was forgotten holds the cards after it, by their `id`. This is its own part."""
-    own = list(takewhile(lambda child: id(child) not in cards, card.contents))
-    is_unclosed = len(own) < len(card.contents) and any(map(_rank, own))
-    return own if is_unclosed else None
+def _rows_of_cells(table: "Tag") -> list[list["Tag"]]:
+    rows: list[list[Tag]] = []
+    for row in table.find_all("tr"):
+        cells = row.find_all("td", recursive=False)
+        if cells:
+            rows.append(cells)
+    # A row of one cell is a title that spans the table.
+    return [cells for cells in rows if len(cells) > 1] or rows
 
 
-def as_card(run: Run, like: "Tag | None" = None) -> "Tag":
+def unclosed_part(card: "Tag", card_ids: Container[int]) -> Fragment | None:
+    """Returns a card's own part, if its end tag was forgotten and so it holds the cards after it."""
+    for index, child in enumerate(card.contents):
+        if id(child) in card_ids:
+            before = card.contents[:index]
+            return before if any(map(_heading_level, before)) else None
+    return None
+
+
+def wrap(fragment: Fragment, like: "Tag | None" = None) -> "Tag":
+    """Copies a fragment into a new element: a `div`, or one with the name and attributes of `like`."""
     from bs4 import Tag
 
     card = Tag(name="div") if like is None else like.copy_self()
-    card.extend([copy(piece) for piece in run])
+    card.extend(list(map(copy, fragment)))
     return card

@@ -10,9 +10,9 @@ from seekcat.net.client import Page
 from seekcat.settings.shelters import Column, Feed
 from seekcat.sources import markup, records
 from seekcat.sources.base import Source
-from seekcat.sources.cards import animal_from, cut, text
+from seekcat.sources.cards import animal_from, as_text, extract
 
-_SLOT = re.compile(r"\{([^{}]+)\}")
+_TEMPLATE_SLOT = re.compile(r"\{([^{}]+)\}")
 
 
 class ByColumns(Source):
@@ -23,53 +23,77 @@ class ByColumns(Source):
         self._space = space
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
-        rows, columns = self._rows(page), self._feed.by_fact
+        rows = self._rows(page)
         for key in self._feed.where:
             if rows and all(records.at(row, key) is None for row in rows):
                 raise ParseError(f'no row has the "{key}" that feed.where asks for. The layout may have changed')
-        return (
-            animal_from(self._space, page.url, {fact: value(row, column) for fact, column in columns.items()})
-            for row in rows
-            if self._is_wanted(row)
-        )
+        columns = self._feed.by_fact
+        for row in filter(self._is_wanted, rows):
+            facts = {fact: _read_column(row, column) for fact, column in columns.items()}
+            yield animal_from(self._space, page.url, facts)
 
     def next_page(self, page: Page) -> str | None:
         feed = self._feed
         if feed.next_page:
-            return markup.absolute(page.url, text(records.at(records.document(page), feed.next_page)))
+            return markup.absolute(page.url, _text_at(records.document(page), feed.next_page))
         if not feed.page_parameter or not self._rows(page):
             return None
         number = markup.query(page.url).get(feed.page_parameter.lower(), "1")
-        last = text(records.at(records.document(page), feed.pages)) if feed.pages else ""
-        if not number.isdecimal() or (last.isdecimal() and int(number) >= int(last)):
+        if not number.isdecimal():
             return None
+        if feed.pages:
+            last = _text_at(records.document(page), feed.pages)
+            if last.isdecimal() and int(number) >= int(last):
+                return None
         return markup.with_query(page.url, **{feed.page_parameter: int(number) + 1})
 
     def _rows(self, page: Page) -> list[Any]:
+        if self._feed.rows or records.is_json(page):
+            return self._json_rows(page)
+        return self._csv_rows(page)
+
+    def _json_rows(self, page: Page) -> list[Any]:
         path = self._feed.rows
-        if path or records.is_json(page):
-            rows = records.at(records.document(page), path) if path else records.document(page)
-            if not isinstance(rows, list):
-                raise ParseError(f"the JSON has no list at {path or 'its top'}. Set feed.rows to the path of the list")
-            return rows
-        heading = next(iter(_SLOT.findall(self._feed.id.key)), self._feed.id.key)
-        if (table := records.table(page, re.compile(records.plain(heading)))) is None:
+        rows = records.document(page)
+        if path:
+            rows = records.at(rows, path)
+        if not isinstance(rows, list):
+            raise ParseError(f"the JSON has no list at {path or 'its top'}. Set feed.rows to the path of the list")
+        return rows
+
+    def _csv_rows(self, page: Page) -> list[dict[str, str]]:
+        heading = self._feed.id.key
+        slot = _TEMPLATE_SLOT.search(heading)
+        if slot:
+            heading = slot[1]
+        rows = records.csv_rows(page, re.compile(records.plain_key(heading)))
+        if rows is None:
             raise ParseError(
                 f'{markup.describe(page)} is neither JSON nor a CSV file with the column "{heading}". '
                 "The site may be down, or the layout may have changed"
             )
-        return table[1]
+        return rows
 
     def _is_wanted(self, row: Any) -> bool:
-        """A row that cannot be read is kept, to be counted as such."""
-        return not (row and isinstance(row, dict)) or all(
-            text(records.at(row, key)).casefold() in map(str.casefold, choices)
-            for key, choices in self._feed.where.items()
-        )
+        if not row or not isinstance(row, dict):
+            return True  # It is kept, to be counted as unreadable.
+        for key, choices in self._feed.where.items():
+            if _text_at(row, key).casefold() not in map(str.casefold, choices):
+                return False
+        return True
 
 
-def value(row: Any, column: Column) -> str:
-    if not (slots := _SLOT.findall(column.key)):
-        return cut(text(records.at(row, column.key)), column.regex)
-    filled = {slot: text(records.at(row, slot)) for slot in slots}
-    return cut(_SLOT.sub(lambda slot: filled[slot[1]], column.key), column.regex) if all(filled.values()) else ""
+def _text_at(value: Any, path: str) -> str:
+    return as_text(records.at(value, path))
+
+
+def _read_column(row: Any, column: Column) -> str:
+    """Returns what a column holds in a row. A template gives nothing unless all its slots are filled."""
+    paths = _TEMPLATE_SLOT.findall(column.key)
+    if not paths:
+        return extract(_text_at(row, column.key), column.regex)
+    values = {path: _text_at(row, path) for path in paths}
+    if not all(values.values()):
+        return ""
+    filled = _TEMPLATE_SLOT.sub(lambda slot: values[slot[1]], column.key)
+    return extract(filled, column.regex)

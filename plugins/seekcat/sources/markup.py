@@ -1,4 +1,4 @@
-"""HTML into trees, and links into addresses."""
+"""Turns HTML into trees, and links into addresses."""
 
 import html
 import re
@@ -27,12 +27,12 @@ _PLAIN_LINK = re.compile(r"https?://[\w.-]+(:\d+)?/[!-~]*")
 
 @lru_cache(maxsize=2)
 def text_of(page: Page) -> str:
-    """Decoded as a browser would."""
+    """Decodes a page as a browser would."""
     return html_to_unicode(page.content_type, page.body, url=page.url)[1]
 
 
 def tree(page: Page) -> etree._Element:
-    """The fast parser, for known platforms' listings."""
+    """Parses a page with lxml, which is fast enough for known platforms' listings."""
     if page.body.count(b"<") > MAX_TAGS:
         raise ParseError(f"the page has more than {MAX_TAGS:,} tags. Check the address")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
@@ -46,7 +46,7 @@ def tree(page: Page) -> etree._Element:
 
 @lru_cache(maxsize=1)
 def soup(page: Page) -> "BeautifulSoup":
-    """Shared between callers, so it must not be changed."""
+    """Parses a page for CSS selectors. Callers share the result, so they must not change it."""
     from bs4 import BeautifulSoup  # Slow to import, and a quiet check does without it.
 
     tree(page)  # Applies the limits.
@@ -54,32 +54,38 @@ def soup(page: Page) -> "BeautifulSoup":
 
 
 def require_end(page: Page) -> None:
-    """Where a listing states no total, the closing tag is the only sign of a whole page."""
+    """Raises ParseError if a page is cut off. Where a listing states no total, only the closing tag shows that."""
     text = text_of(page)
     if "<html" in text[:2_000].lower() and "</html>" not in text[-20_000:].lower():
         raise ParseError("the page stops before its end")
 
 
 def of_class(name: str) -> etree.XPath:
+    """Compiles a search for the elements that have a class."""
     return etree.XPath(f".//*[@class][contains(concat(' ', normalize-space(@class), ' '), ' {name} ')]")
 
 
-def words(element: etree._Element | None) -> str:
-    return "" if element is None else one_line(" ".join(element.itertext()))
+def element_text(element: etree._Element | None) -> str:
+    if element is None:
+        return ""
+    return one_line(" ".join(element.itertext()))
 
 
 def prose(text: str) -> str:
-    """A description without its markup, which some platforms escape twice."""
+    """Strips a description of its markup, which some platforms escape twice."""
     return one_line(html.unescape(_TAG.sub(" ", html.unescape(text))))
 
 
 def describe(page: Page) -> str:
+    """Names a page in a message, by its title if it has one."""
     title = _TITLE.search(text_of(page))
-    return f'the page "{clip(one_line(html.unescape(title[1])), 80)}"' if title else "the page"
+    if not title:
+        return "the page"
+    return f'the page "{clip(one_line(html.unescape(title[1])), 80)}"'
 
 
 def absolute(base: str, link: str | None) -> str | None:
-    """An http(s) address, or None."""
+    """Resolves a link to an http(s) address, or to None."""
     if not link or len(link) > _MAX_LINK:
         return None
     if _PLAIN_LINK.fullmatch(link):
@@ -89,7 +95,9 @@ def absolute(base: str, link: str | None) -> str | None:
         parts = urlsplit(url)
     except ValueError:
         return None
-    return url if parts.scheme in ("http", "https") and parts.hostname else None
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        return None
+    return url
 
 
 def host(url: str) -> str:
@@ -97,13 +105,19 @@ def host(url: str) -> str:
 
 
 def query(url: str) -> dict[str, str]:
-    """With the names in lower case."""
+    """Returns an address's parameters, with their names in lower case."""
     return {name.lower(): value for name, value in parse_qsl(urlsplit(url).query)}
 
 
 def with_query(url: str, **changes: object) -> str:
-    """None removes a parameter."""
-    parts, changed = urlsplit(url), {name.lower() for name in changes}
-    kept = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0].lower() not in changed]
-    added = [(name, str(value)) for name, value in changes.items() if value is not None]
-    return parts._replace(query=urlencode(kept + added)).geturl()
+    """Sets parameters of an address, whatever their case there. None removes one."""
+    parts = urlsplit(url)
+    changed = set(map(str.lower, changes))
+    parameters = []
+    for name, value in parse_qsl(parts.query, keep_blank_values=True):
+        if name.lower() not in changed:
+            parameters.append((name, value))
+    for name, change in changes.items():
+        if change is not None:
+            parameters.append((name, str(change)))
+    return parts._replace(query=urlencode(parameters)).geturl()

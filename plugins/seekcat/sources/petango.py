@@ -1,5 +1,6 @@
 """Petango, the public lists of PetPoint: wsAdoptableAnimals.aspx and wsAdoptableAnimals2.aspx."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from urllib.parse import urljoin
@@ -22,7 +23,7 @@ _LINK_ID = re.compile(r"(?i)[?&]id=(\d+)")
 _CARDS = markup.of_class("list-item")
 _CARD_TAIL = 300
 """Bytes: room for the last card's last field, and the location after it."""
-_PROFILE = {
+_PROFILE_ELEMENT_IDS = {
     "id": "lblID",
     "name": "lbName",
     "species": "lblSpecies",
@@ -40,46 +41,52 @@ class Petango(Source):
         return bool(_ADDRESS.search(url))
 
     def recognises(self, page: Page) -> bool:
-        return any(sign in markup.text_of(page) for sign in ("list-animal-name", "tblSearchResults"))
+        text = markup.text_of(page)
+        return "list-animal-name" in text or "tblSearchResults" in text
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
         root = markup.tree(page)
         markup.require_end(page)
-        # The last row of a table is padded with empty cells.
-        cards = [card for card in _CARDS(root) if len(card)]
+        cards = list(filter(len, _CARDS(root)))  # The last row of a table is padded with empty cells.
         if not cards and not _is_empty_list(root):
             raise ParseError(
                 f"{markup.describe(page)} has no Petango list on it. The site may be down for maintenance, "
                 "the key may be wrong, or the layout may have changed"
             )
         folder = urljoin(page.url, ".")
-        return (_animal(card, folder) for card in cards)
+        for card in cards:
+            yield _animal(card, folder)
 
-    def gist(self, page: Page) -> bytes | None:
-        first, last = page.body.find(b"list-item"), page.body.rfind(b"list-animal-")
-        is_whole = 0 <= first < last < page.body.rfind(b"</html>")
-        return page.body[first : last + _CARD_TAIL] if is_whole else None
+    def content_hash(self, page: Page) -> str | None:
+        first_card = page.body.find(b"list-item")
+        last_field = page.body.rfind(b"list-animal-")
+        if not 0 <= first_card < last_field < page.body.rfind(b"</html>"):
+            return None
+        return hashlib.sha256(page.body[first_card : last_field + _CARD_TAIL]).hexdigest()
 
     def has_profile(self, url: str) -> bool:
         return bool(_DETAILS.search(url))
 
-    def portrait(self, page: Page) -> Animal | None:
-        tags = {str(tag["id"]): tag for tag in markup.soup(page).find_all(id=True)}
-        if "lbName" not in tags:
+    def profile_animal(self, page: Page) -> Animal | None:
+        by_id = {str(element["id"]): element for element in markup.soup(page).find_all(id=True)}
+        if "lbName" not in by_id:
             return None
-        said = {fact: tags[name].get_text(" ") for fact, name in _PROFILE.items() if name in tags}
-        links = [
-            tag.get("src") or tag.get("href")
-            for name, tag in tags.items()
-            if name.startswith(("imgAnimalPhoto", "lnkPhoto"))
-        ]
-        said.setdefault("id", markup.query(page.url).get("id") or said["name"])
-        said |= {"neutered": "yes" if "ImageAltered" in tags else "", "link": page.url}
-        return animal_from(SPACE, page.url, said, [_photo(page.url, str(link or "")) for link in links])
+        facts = {"link": page.url}
+        for fact, element_id in _PROFILE_ELEMENT_IDS.items():
+            if element_id in by_id:
+                facts[fact] = by_id[element_id].get_text(" ")
+        facts.setdefault("id", markup.query(page.url).get("id") or facts["name"])
+        if "ImageAltered" in by_id:
+            facts["neutered"] = "yes"
+        photos = []
+        for element_id, element in by_id.items():
+            if element_id.startswith(("imgAnimalPhoto", "lnkPhoto")):
+                photos.append(_photo(page.url, str(element.get("src") or element.get("href") or "")))
+        return animal_from(SPACE, page.url, facts, photos)
 
 
 def _is_empty_list(root: etree._Element) -> bool:
-    """The list is there and holds no animal, not even in a layout that we do not know."""
+    """Whether the list is there and holds no animal, not even in a layout that we do not know."""
     results = root.find(".//*[@id='tblSearchResults']")
     return results is not None and results.find(".//a") is None and results.find(".//img") is None
 

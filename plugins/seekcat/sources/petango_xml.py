@@ -14,8 +14,8 @@ from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, joined
 from seekcat.sources.petango import SPACE
 
-_PROFILE = "/webservices/adoptablesearch/wsAdoptableAnimalDetails.aspx?id="
-_REFUSALS = {"NoCats": "No cats", "NoDogs": "No dogs", "NoKids": "No kids"}
+_PROFILE_PATH = "/webservices/adoptablesearch/wsAdoptableAnimalDetails.aspx?id="
+_TAGS_BY_FLAG = {"NoCats": "No cats", "NoDogs": "No dogs", "NoKids": "No kids"}
 
 
 class PetangoXml(Source):
@@ -26,21 +26,24 @@ class PetangoXml(Source):
         return "<ArrayOfXmlNode" in markup.text_of(page)[:1_000]
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
-        root = _root(page)
+        root = _parse_xml(page)
         if root is None or etree.QName(root).localname != "ArrayOfXmlNode":
             raise ParseError(
                 f'the answer "{clip(markup.prose(markup.text_of(page)[:500]), 40)}" is not a whole Petango XML list. '
                 "Check the authkey, and that the address has every parameter"
             )
-        # The last node is always empty.
-        return (_animal(node[0], page.url) for node in root if len(node))
+        for node in root:
+            if len(node):  # The last node is always empty.
+                yield _animal(node[0], page.url)
 
-    def portrait(self, page: Page) -> Animal | None:
-        root = _root(page)
-        return _animal(root, page.url) if root is not None and root.tag == "adoptableDetails" else None
+    def profile_animal(self, page: Page) -> Animal | None:
+        root = _parse_xml(page)
+        if root is None or root.tag != "adoptableDetails":
+            return None
+        return _animal(root, page.url)
 
 
-def _root(page: Page) -> etree._Element | None:
+def _parse_xml(page: Page) -> etree._Element | None:
     try:
         return etree.fromstring(page.body, etree.XMLParser(resolve_entities=False, remove_comments=True))
     except etree.XMLSyntaxError:
@@ -49,26 +52,41 @@ def _root(page: Page) -> etree._Element | None:
 
 def _animal(record: etree._Element, base: str) -> Animal | None:
     def field(*names: str) -> str:
-        return next(filter(None, (one_line(record.findtext(name) or "") for name in names)), "")
+        """Returns the first of these fields that is filled in."""
+        for name in names:
+            text = one_line(record.findtext(name) or "")
+            if text:
+                return text
+        return ""
 
-    months = field("Age")
-    said = {
+    facts = {
         "id": field("ID"),
         "name": field("Name", "AnimalName"),
         "species": field("Species"),
         "sex": field("Sex"),
         "neutered": field("SN", "Altered"),
         "breed": joined(field("PrimaryBreed"), field("SecondaryBreed")),
-        # An age of 0 can mean that it is unknown.
-        "age": count(int(months[:4]), "month") if months.isdecimal() and months != "0" else field("AgeGroup"),
+        "age": _age(field("Age")) or field("AgeGroup"),
         "birthday": field("DateOfBirth"),
         "color": joined(field("PrimaryColor"), field("SecondaryColor")),
         "location": field("Location"),
         "status": field("Stage"),
         "reserved": field("OnHold"),
-        "fee": field("Price") if field("Price").strip("0.") else None,
+        "fee": _fee(field("Price")),
         "description": field("Dsc"),
-        "link": _PROFILE + field("ID"),
+        "link": _PROFILE_PATH + field("ID"),
     }
-    tags = [tag for name, tag in _REFUSALS.items() if vocabulary.yes(field(name))]
-    return animal_from(SPACE, base, said, map(field, ("Photo", "Photo1", "Photo2", "Photo3")), tags)
+    tags = [tag for name, tag in _TAGS_BY_FLAG.items() if vocabulary.yes(field(name))]
+    return animal_from(SPACE, base, facts, map(field, ("Photo", "Photo1", "Photo2", "Photo3")), tags)
+
+
+def _age(months: str) -> str | None:
+    # An age of 0 can mean that it is unknown.
+    if not months.isdecimal() or months == "0":
+        return None
+    return count(int(months[:4]), "month")
+
+
+def _fee(price: str) -> str | None:
+    is_zero = not price.strip("0.")
+    return None if is_zero else price

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from lxml import etree
@@ -13,17 +14,26 @@ from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup, petango
 from seekcat.sources.base import Source
-from seekcat.sources.cards import animal_from, cut
+from seekcat.sources.cards import animal_from, extract
 
 PAGE_SIZE = 30
 _CARDS = markup.of_class("gridResult")
-_RANGE = re.compile(r"(\d{1,6}) of (\d{1,6})")
+_COUNTER = re.compile(r"(\d{1,6}) of (\d{1,6})")
 _DETAILS = re.compile(r"Details\(\s*'([^']*)',\s*'([^']*)',\s*'([^']+)'")
 _PROFILE = re.compile(r"/Details(?:Main)?/([\w-]+)/([\w-]+)")
 _GREETING = re.compile(r"(?i)\bmy name is (.{1,60}?)(?: and I\b|[.!,]|$)")
-_LOOKS = re.compile(r"I am an? ([\w ]{0,20}male), (?:([a-z ]{1,60}) )?([A-Z][^.]{0,100})")
+_SEX_COLOR_BREED = re.compile(r"I am an? ([\w ]{0,20}male), (?:([a-z ]{1,60}) )?([A-Z][^.]{0,100})")
 _SIGNPOST = re.compile(r"(?i)\W*(more|barn|working) (\w+ )?(cats|kittens|dogs|puppies|pets|animals)\b.*")
-_SPECIES = {"CAT": "Cat", "DOG": "Dog", "OTHER": "Other"}
+_NO_BREED_GIVEN = re.compile(r"(?i)\b(not|no longer|don't)\b")
+_PENDING = re.compile(r"(?i)(application|adoption) pending")
+_SPECIES_BY_CODE = {"CAT": "Cat", "DOG": "Dog", "OTHER": "Other"}
+
+
+class _PageCounter(NamedTuple):
+    """What a page says in "Animals: 31 - 60 of 75"."""
+
+    last: int
+    total: int
 
 
 class Petconnect(Source):
@@ -35,92 +45,113 @@ class Petconnect(Source):
 
     def data_address(self, shelter: Shelter) -> str:
         # Cards need not state a species, so the portal must do the choosing.
-        chosen = markup.query(shelter.url).get("at") or shelter.species.upper()
-        return markup.with_query(shelter.url, index=None, at=chosen if chosen.upper() in _SPECIES else None)
+        code = markup.query(shelter.url).get("at") or shelter.species.upper()
+        if code.upper() not in _SPECIES_BY_CODE:
+            return markup.with_query(shelter.url, index=None, at=None)
+        return markup.with_query(shelter.url, index=None, at=code)
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
         root = markup.tree(page)
-        cards = [card for card in _CARDS(root) if len(card)]
-        stated = _range(root)
-        if not cards and stated != (0, 0):
+        cards = list(filter(len, _CARDS(root)))
+        counter = _counter(root)
+        if not cards and counter != _PageCounter(last=0, total=0):
             raise ParseError(
                 f"{markup.describe(page)} has no 24Petconnect list on it. The site may be down for maintenance, "
                 "or the portal's name may be wrong"
             )
-        if len(cards) >= PAGE_SIZE and not stated:
+        if len(cards) >= PAGE_SIZE and not counter:
             raise ParseError("the page is full but states no total. The layout may have changed")
-        return (_card(card, page.url) for card in cards)
+        for card in cards:
+            yield _animal(card, page.url)
 
     def is_animal(self, card: Animal) -> bool:
         return bool(vocabulary.sex(card.sex) and card.age) or not _SIGNPOST.fullmatch(card.name)
 
     def next_page(self, page: Page) -> str | None:
-        last, total = _range(markup.tree(page)) or (0, 0)
-        return markup.with_query(page.url, index=last) if last < total else None
+        counter = _counter(markup.tree(page))
+        if counter is None or counter.last >= counter.total:
+            return None
+        return markup.with_query(page.url, index=counter.last)
 
     def total(self, page: Page) -> int | None:
-        stated = _range(markup.tree(page))
-        return stated[1] if stated else None
+        counter = _counter(markup.tree(page))
+        return counter.total if counter else None
 
     def has_profile(self, url: str) -> bool:
         return bool(_PROFILE.search(url))
 
-    def portrait(self, page: Page) -> Animal | None:
+    def profile_animal(self, page: Page) -> Animal | None:
         root = markup.tree(page)
-        shared = " ".join(root.xpath("//input[starts-with(@id, 'copyBox_')]/@value"))
-        if root.find(".//*[@id='DetailsHeader']") is None or not (found := _PROFILE.search(f"{shared} {page.url}")):
+        share_link = " ".join(root.xpath("//input[starts-with(@id, 'copyBox_')]/@value"))
+        found = _PROFILE.search(f"{share_link} {page.url}")
+        if not found or root.find(".//*[@id='DetailsHeader']") is None:
             return None
+        shelter_code, animal_id = found.groups()
         fields = _fields(root)
-        said = _said(fields, found[2]) | {"link": shared or page.url}
-        said["description"] = fields.get("moreinfo") or fields.get("description")
+        facts = _facts(fields, animal_id)
+        facts["link"] = share_link or page.url
+        facts["description"] = fields.get("moreinfo") or fields.get("description")
         photos = root.xpath("//img[@id='FullImage']/@src") + root.xpath("//*[@id='PictureBoxThumbs']//img/@src")
-        return animal_from(_space(found[1], found[2]), page.url, said, photos)
+        return animal_from(_space(shelter_code, animal_id), page.url, facts, photos)
 
 
-def _range(root: etree._Element) -> tuple[int, int] | None:
-    """The number of this page's last card, and the total."""
-    found = _RANGE.search(markup.words(root.find(".//*[@id='AnimalCountHeader']")))
-    return (int(found[1]), int(found[2])) if found else None
+def _counter(root: etree._Element) -> _PageCounter | None:
+    found = _COUNTER.search(markup.element_text(root.find(".//*[@id='AnimalCountHeader']")))
+    if not found:
+        return None
+    return _PageCounter(last=int(found[1]), total=int(found[2]))
 
 
 def _space(shelter_code: str, animal_id: str) -> str:
-    """PetPoint's ids are plain numbers. One such as A332073 is unique only within its shelter."""
-    is_petpoint = animal_id.isdecimal() and re.fullmatch(r"(?i)PP\d+", shelter_code)
-    return petango.SPACE if is_petpoint else f"24petconnect/{shelter_code.upper()}"
+    """Names where an id is unique. PetPoint's are plain numbers, and one such as A332073 is a single shelter's."""
+    if animal_id.isdecimal() and re.fullmatch(r"(?i)PP\d+", shelter_code):
+        return petango.SPACE
+    return f"24petconnect/{shelter_code.upper()}"
 
 
 def _fields(element: etree._Element) -> dict[str, str]:
-    return {
-        name.removeprefix("text_").lower(): markup.words(span)
-        for span in element.iter("span")
-        for name in span.get("class", "").split()
-        if name.startswith("text_")
-    }
+    """Collects the texts that have a class such as `text_Breed`, under a key such as `breed`."""
+    fields = {}
+    for span in element.iter("span"):
+        for name in span.get("class", "").split():
+            if name.startswith("text_"):
+                fields[name.removeprefix("text_").lower()] = markup.element_text(span)
+    return fields
 
 
-def _said(fields: dict[str, str], animal_id: str) -> dict[str, str | None]:
-    greeting, more = fields.get("description", ""), fields.get("moreinfo", "")
-    sex, color, breed = looks.groups() if (looks := _LOOKS.search(greeting)) else (None, None, None)
-    breed = fields.get("breed") or breed or ""
-    return {
+def _facts(fields: dict[str, str], animal_id: str) -> dict[str, str | None]:
+    # Some portals give the facts only in a sentence: "My name is Plum and I am a spayed female, gray Siamese mix."
+    greeting = fields.get("description", "")
+    sex = color = breed = None
+    described = _SEX_COLOR_BREED.search(greeting)
+    if described:
+        sex, color, breed = described.groups()
+    breed = fields.get("breed") or breed
+    if breed and _NO_BREED_GIVEN.search(breed):
+        breed = None
+    facts = {
         "id": animal_id,
-        "name": fields.get("name", "").removesuffix(f"({animal_id})") or cut(greeting, _GREETING),
+        "name": fields.get("name", "").removesuffix(f"({animal_id})") or extract(greeting, _GREETING),
         "species": fields.get("animaltype"),
         "sex": fields.get("gender") or fields.get("sex") or sex,
-        # Some portals put a sentence here, to say that they give no breed.
-        "breed": None if re.search(r"(?i)\b(not|no longer|don't)\b", breed) else breed,
+        "breed": breed,
         "age": fields.get("age"),
         "color": fields.get("color") or color,
         "location": fields.get("locatedat") or fields.get("location"),
         "status": fields.get("status"),
-        "reserved": "yes" if re.search(r"(?i)(application|adoption) pending", more) else None,
     }
+    if _PENDING.search(fields.get("moreinfo", "")):
+        facts["reserved"] = "yes"
+    return facts
 
 
-def _card(card: etree._Element, url: str) -> Animal | None:
-    if not (found := _DETAILS.search(card.get("onclick", ""))):
+def _animal(card: etree._Element, url: str) -> Animal | None:
+    found = _DETAILS.search(card.get("onclick", ""))
+    if not found:
         return None
-    portal, code, animal_id = found.groups()
-    said = _said(_fields(card), animal_id) | {"link": f"/{portal}/Details/{code}/{animal_id}"}
-    said["species"] = said["species"] or _SPECIES.get(markup.query(url).get("at", "").upper())
-    return animal_from(_space(code, animal_id), url, said, card.xpath("(.//img/@src)[1]"))
+    portal, shelter_code, animal_id = found.groups()
+    facts = _facts(_fields(card), animal_id)
+    facts["link"] = f"/{portal}/Details/{shelter_code}/{animal_id}"
+    if not facts["species"]:
+        facts["species"] = _SPECIES_BY_CODE.get(markup.query(url).get("at", "").upper())
+    return animal_from(_space(shelter_code, animal_id), url, facts, card.xpath("(.//img/@src)[1]"))

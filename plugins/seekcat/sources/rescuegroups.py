@@ -11,12 +11,14 @@ from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup, records
 from seekcat.sources.base import Source
-from seekcat.sources.cards import animal_from, text
+from seekcat.sources.cards import animal_from, as_text
 from seekcat.sources.records import at
 
 KEY_VARIABLE = "RESCUEGROUPS_API_KEY"
 LARGEST_PAGE = 250
+
 Included = dict[tuple[str, str], Any]
+"""The attributes of the species and pictures that rows refer to, by type and id."""
 
 
 class RescueGroups(Source):
@@ -41,52 +43,69 @@ class RescueGroups(Source):
         rows = at(answer, "data")
         if not isinstance(rows, list) and self.total(page) != 0:
             raise ParseError("the answer has no RescueGroups list in it. Check the address and the key")
-        included = {_identity(item): at(item, "attributes") for item in records.items(at(answer, "included"))}
-        return (_animal(row, included, page.url) for row in rows or ())
+        included = {_type_and_id(item): at(item, "attributes") for item in records.as_list(at(answer, "included"))}
+        for row in rows or ():
+            yield _animal(row, included, page.url)
 
     def next_page(self, page: Page) -> str | None:
-        number, last = _meta(page, "pageReturned"), _meta(page, "pages")
-        return markup.with_query(page.url, page=number + 1) if number and last and number < last else None
+        number = _meta_number(page, "pageReturned")
+        last = _meta_number(page, "pages")
+        if number and last and number < last:
+            return markup.with_query(page.url, page=number + 1)
+        return None
 
     def total(self, page: Page) -> int | None:
-        return _meta(page, "count")
+        return _meta_number(page, "count")
 
 
-def _meta(page: Page, name: str) -> int | None:
-    number = text(at(records.document(page), f"meta.{name}"))
+def _meta_number(page: Page, name: str) -> int | None:
+    number = as_text(at(records.document(page), f"meta.{name}"))
     return int(number) if number.isdecimal() else None
 
 
-def _identity(item: Any) -> tuple[str, str]:
-    return text(at(item, "type")), text(at(item, "id"))
+def _type_and_id(item: Any) -> tuple[str, str]:
+    return as_text(at(item, "type")), as_text(at(item, "id"))
+
+
+def _related(row: Any, kind: str, included: Included) -> list[Any]:
+    references = at(row, f"relationships.{kind}.data")
+    if not isinstance(references, list):
+        references = [references]
+    return [included.get(_type_and_id(reference)) for reference in references]
 
 
 def _animal(row: Any, included: Included, base: str) -> Animal | None:
-    def related(kind: str) -> list[Any]:
-        found = at(row, f"relationships.{kind}.data")
-        return [included.get(_identity(item)) for item in (found if isinstance(found, list) else [found])]
+    def field(name: str) -> str:
+        return as_text(at(row, f"attributes.{name}"))
 
-    def field(*names: str) -> str:
-        return next(filter(None, (text(at(row, f"attributes.{name}")) for name in names)), "")
-
-    said = {
+    facts = {
         "id": at(row, "id"),
         "name": field("name"),
-        "species": at(related("species"), "0.singular"),
+        "species": at(_related(row, "species", included), "0.singular"),
         "sex": field("sex"),
         "neutered": field("isAltered"),
         "breed": field("breedString"),
-        "age": field("ageString", "ageGroup"),
+        "age": field("ageString") or field("ageGroup"),
         "birthday": field("birthDate"),
         "reserved": field("isAdoptionPending"),
         "fee": field("adoptionFeeString"),
         "good_with_cats": field("isCatsOk"),
         "good_with_dogs": field("isDogsOk"),
         "good_with_children": field("isKidsOk"),
-        "description": field("descriptionText", "descriptionHtml"),
+        "description": field("descriptionText") or field("descriptionHtml"),
         "link": field("url"),
     }
-    pictures = sorted(filter(None, related("pictures")), key=lambda picture: text(at(picture, "order")).zfill(6))
-    links = [link for picture in pictures if (link := at(picture, "large.url") or at(picture, "original.url"))]
-    # The query is what makes a thumbnail of the photo.
-    return animal_from("rescuegroups", base, said, links or [field("pictureThumbnailUrl").partition("?")[0]])
+    photos = _photos(_related(row, "pictures", included))
+    if not photos:
+        # The query is what makes a thumbnail of the photo.
+        photos = [field("pictureThumbnailUrl").partition("?")[0]]
+    return animal_from("rescuegroups", base, facts, photos)
+
+
+def _photos(pictures: list[Any]) -> list[Any]:
+    links = []
+    for picture in sorted(pictures, key=lambda picture: as_text(at(picture, "order")).zfill(6)):
+        link = at(picture, "large.url") or at(picture, "original.url")
+        if link:
+            links.append(link)
+    return links

@@ -35,23 +35,48 @@ class Rss(Source):
             raise ParseError(f"{markup.describe(page)} is not a whole RSS or Atom feed. Check the address")
         headers = {"content-type": "application/xml; charset=utf-8"}
         feed = feedparser.parse(io.BytesIO(markup.text_of(page).encode()), response_headers=headers)
-        return (_animal(entry, page.url) for entry in feed.entries)
+        for entry in feed.entries:
+            yield _animal(entry, page.url)
 
 
 def _animal(entry: Any, url: str) -> Animal | None:
-    story = next((part.value for part in entry.get("content", ())), entry.get("summary", ""))
+    story = entry.get("summary", "")
+    if entry.get("content"):
+        story = entry.content[0].value
     categories = [tag.term for tag in entry.get("tags", ()) if tag.term]
-    kinds = {
-        vocabulary.species(term): term for term in categories if vocabulary.species(term) in ("cat", "dog", "rabbit")
-    }
-    said = {
+    facts = {
         "id": _TRACKING.sub("", entry.get("id") or entry.get("link", "")),
         "name": markup.prose(entry.get("title", "")),
-        "species": kinds.popitem()[1] if len(kinds) == 1 else None,
-        "status": next((term for term in categories if vocabulary.adopted(term) or vocabulary.reserved(term)), None),
+        "species": _species_category(categories),
+        "status": _status_category(categories),
         "description": story,
         "link": entry.get("link"),
     }
-    media = (*entry.get("enclosures", ()), *entry.get("media_content", ()), *entry.get("media_thumbnail", ()))
-    photos = [item.get("href") or item.get("url") for item in media if item.get("type", "image").startswith("image")]
-    return animal_from(markup.host(url), url, said, [*photos, *map(html.unescape, _IMAGE.findall(story))])
+    return animal_from(markup.host(url), url, facts, _photos(entry, story))
+
+
+def _species_category(categories: list[str]) -> str | None:
+    """Returns the category that names the species, unless the categories name several."""
+    by_species = {}
+    for category in categories:
+        species = vocabulary.species(category)
+        if species in ("cat", "dog", "rabbit"):
+            by_species[species] = category
+    if len(by_species) != 1:
+        return None
+    return next(iter(by_species.values()))
+
+
+def _status_category(categories: list[str]) -> str | None:
+    for category in categories:
+        if vocabulary.adopted(category) or vocabulary.reserved(category):
+            return category
+    return None
+
+
+def _photos(entry: Any, story: str) -> Iterator[str | None]:
+    for kind in ("enclosures", "media_content", "media_thumbnail"):
+        for item in entry.get(kind, ()):
+            if item.get("type", "image").startswith("image"):
+                yield item.get("href") or item.get("url")
+    yield from map(html.unescape, _IMAGE.findall(story))

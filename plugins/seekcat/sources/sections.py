@@ -1,15 +1,16 @@
-"""What a page's sections say of the cards in them. In doubt they say nothing: a missed cat is the greater harm."""
+"""Reads what a page's sections say of their cards. In doubt they say nothing: a missed cat is the greater harm."""
 
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from seekcat.domain import vocabulary
-from seekcat.sources.elements import HEADINGS, Run, marks, words
+from seekcat.sources.elements import HEADINGS, Fragment, class_and_id, element_text
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
+_YEAR_HEADING = re.compile(r"(\w+ )?20\d\d")
 _FORMER = (
     r"(our |recent(ly)? |already |previously |happily |some of our |past )*"
     r"(adopted|rehomed|homed|alumni|happy (tails?|tales|end(ing)?s?)|success(es| stories)|found (\w+ ){0,2}homes?)"
@@ -33,65 +34,105 @@ _SPECIES_HEADING = re.compile(
 
 
 @dataclass
-class _Section:
+class _PageSection:
+    """A heading, and the cards under it."""
+
     heading: "Tag"
     is_vague: bool
     """Other things stand between the heading and its first card, or it may be one of a row of tabs."""
-    places: list[int] = field(default_factory=list)
+    container: "Tag | None" = None
+    """The element that holds the heading and its first card. The section ends with it."""
+    card_indexes: list[int] = field(default_factory=list)
+
+    def add(self, index: int, card_start: "Tag") -> None:
+        """Takes in a card that comes after the heading, unless it is outside the container."""
+        ancestors = set(map(id, card_start.parents))
+        if self.container is None:
+            self.container = next(parent for parent in self.heading.parents if id(parent) in ancestors)
+        if id(self.container) in ancestors:
+            self.card_indexes.append(index)
 
 
-def heads_the_adopted(wording: str) -> bool:
-    return bool(_FORMER_HEADING.fullmatch(wording))
+def is_adopted_heading(text: str) -> bool:
+    return bool(_FORMER_HEADING.fullmatch(text))
 
 
-def stated(soup: "Tag", cards: list[Run]) -> list[dict[str, str]]:
-    """For each card, the `status` that it has from "Happy tails", and the `species` that it has from "Our dogs"."""
-    grids = {id(run[0].parent): run for run in cards}
-    former = {grid for grid, run in grids.items() if _in_former_section(run)}
-    said: list[dict[str, str]] = [{"status": "Adopted"} if id(run[0].parent) in former else {} for run in cards]
-    sections = [section for section in _sections(soup, cards) if section.places]
-    has_cats = any(_species(section.heading) == "cat" for section in sections)
+def implied_facts(soup: "Tag", cards: list[Fragment]) -> list[dict[str, str]]:
+    """Returns, for each card, the `status` that it has from "Happy tails" and the `species` from "Our dogs"."""
+    facts = _status_from_containers(cards)
+    sections = [section for section in _find_sections(soup, cards) if section.card_indexes]
+    has_cats = any(_species_named(section.heading) == "cat" for section in sections)
     for section in sections:
-        species, is_former = _species(section.heading), heads_the_adopted(words(section.heading))
-        for place in section.places:
-            if is_former:
-                said[place]["status"] = "Adopted"
-            elif species and (has_cats or not section.is_vague):
-                said[place]["species"] = species
-    return said
+        species = _species_named(section.heading)
+        if is_adopted_heading(element_text(section.heading)):
+            implied = {"status": "Adopted"}
+        elif species and (has_cats or not section.is_vague):
+            implied = {"species": species}
+        else:
+            continue
+        for index in section.card_indexes:
+            facts[index].update(implied)
+    return facts
 
 
-def _in_former_section(run: Run) -> bool:
-    holders = (holder for holder in run[0].parents if holder.attrs and holder.name not in ("body", "html"))
-    return any(_FORMER_SECTION.search(marks(one)) for one in holders)
+def _status_from_containers(cards: list[Fragment]) -> list[dict[str, str]]:
+    is_adopted_by_parent: dict[int, bool] = {}
+    facts = []
+    for card in cards:
+        parent = id(card[0].parent)
+        if parent not in is_adopted_by_parent:
+            is_adopted_by_parent[parent] = _is_in_adopted_container(card)
+        if is_adopted_by_parent[parent]:
+            facts.append({"status": "Adopted"})
+        else:
+            facts.append({})
+    return facts
 
 
-def _species(heading: "Tag") -> str | None:
-    found = heading.name != "h1" and _SPECIES_HEADING.fullmatch(words(heading))
+def _is_in_adopted_container(card: Fragment) -> bool:
+    for ancestor in card[0].parents:
+        if ancestor.attrs and ancestor.name not in ("body", "html") and _FORMER_SECTION.search(class_and_id(ancestor)):
+            return True
+    return False
+
+
+def _species_named(heading: "Tag") -> str | None:
+    found = heading.name != "h1" and _SPECIES_HEADING.fullmatch(element_text(heading))
     species = vocabulary.species(found[1]) if found else None
     return species if species in vocabulary.KNOWN_SPECIES else None
 
 
-def _sections(soup: "Tag", cards: list[Run]) -> list[_Section]:
-    """One ends at any heading but a year's, or with the element that holds its heading and its first card."""
-    places = {id(run[0]): place for place, run in enumerate(cards)}
-    pieces = {id(piece) for run in cards for piece in run}
-    holders = {id(holder) for run in cards for holder in run[0].parents}
-    found: list[_Section] = []
-    section = scope = None
+def _find_sections(soup: "Tag", cards: list[Fragment]) -> list[_PageSection]:
+    """Walks through the page, and gives each card to the heading above it. Any heading but a year's ends a section."""
+    index_by_start = {id(card[0]): index for index, card in enumerate(cards)}
+    in_cards: set[int] = set()
+    round_cards: set[int] = set()
+    for card in cards:
+        in_cards.update(map(id, card))
+        round_cards.update(map(id, card[0].parents))
+
+    sections = []
+    current = None
     for element in soup.find_all(True):
-        if section and id(element) in places:
-            around = set(map(id, element.parents))
-            scope = scope or next(one for one in section.heading.parents if id(one) in around)
-            section.places += [places[id(element)]] if id(scope) in around else []
-        elif id(element) in pieces or id(element.parent) in pieces:
-            pieces.add(id(element))
-        elif element.name in HEADINGS and not re.fullmatch(r"(\w+ )?20\d\d", words(element)):
-            is_tab = bool(section and not section.is_vague and not scope and _species(section.heading))
-            is_control = element.find("a", href=True) or element.find_parent(["a", "button", "li", "nav", "aside"])
-            section, scope = None if is_control else _Section(element, is_tab), None
-            found += [section] if section else []
-        elif section and not scope and id(element) not in holders:
-            section.is_vague |= element.name in ("p", "li")
-            section = None if element.name in ("a", "img") else section  # It heads a teaser, not these cards.
-    return found
+        if current and id(element) in index_by_start:
+            current.add(index_by_start[id(element)], element)
+        elif id(element) in in_cards or id(element.parent) in in_cards:
+            in_cards.add(id(element))
+        elif element.name in HEADINGS and not _YEAR_HEADING.fullmatch(element_text(element)):
+            current = _start_section(element, previous=current)
+            sections.append(current)
+        elif current and current.container is None and id(element) not in round_cards:
+            if element.name in ("a", "img"):  # The heading is a teaser's, not these cards'.
+                current = None
+            elif element.name in ("p", "li"):
+                current.is_vague = True
+    return list(filter(None, sections))
+
+
+def _start_section(heading: "Tag", previous: _PageSection | None) -> _PageSection | None:
+    """Returns the section that a heading starts. A link or a button starts none."""
+    if heading.find("a", href=True) or heading.find_parent(["a", "button", "li", "nav", "aside"]):
+        return None
+    # "Dogs" right after "Cats" may be the second of two tabs.
+    follows_tab = previous and previous.container is None and not previous.is_vague and _species_named(previous.heading)
+    return _PageSection(heading, is_vague=bool(follows_tab))

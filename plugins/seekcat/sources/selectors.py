@@ -1,32 +1,29 @@
 """Any HTML page, read with the user's own CSS selectors."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings.shelters import Layout, Selector, Selectors
-from seekcat.sources import badges, markup, pager, sections
+from seekcat.sources import badges, elements, markup, pager, sections
 from seekcat.sources.base import Source
-from seekcat.sources.cards import animal_from, cut
-from seekcat.sources.elements import (
-    Run,
-    as_card,
-    attribute,
-    base_address,
-    before_next,
-    columns,
-    is_blank,
-    photo_of,
-    runs,
-    words,
-)
+from seekcat.sources.cards import animal_from, extract
+from seekcat.sources.elements import Fragment
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 AND_WHAT_FOLLOWS = " ~ *"
+
+
+class _SelectedCard(NamedTuple):
+    layout: Layout
+    element: "Tag"
+    """A copy, where the page wraps nothing round the card."""
+    fragment: Fragment
+    """What it is made of in the page itself."""
 
 
 class BySelectors(Source):
@@ -37,20 +34,22 @@ class BySelectors(Source):
         self._space = space
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
-        soup, selectors = markup.soup(page), self._selectors
-        found = [(layout, *one) for layout in (selectors, *selectors.also) for one in _cards(soup, layout)]
-        if not found and not (selectors.empty and soup.select_one(selectors.empty)):
+        soup = markup.soup(page)
+        cards = self._select_cards(soup)
+        if not cards and not self._says_it_is_empty(soup):
             raise ParseError(
-                f'nothing on {markup.describe(page)} matches the card selector "{selectors.card}". '
+                f'nothing on {markup.describe(page)} matches the card selector "{self._selectors.card}". '
                 "If the shelter just has no animals, set selectors.empty"
             )
-        base, by_section = base_address(soup, page), sections.stated(soup, [run for _, _, run in found])
-        for (layout, card, _), implied in zip(found, by_section, strict=True):
-            said = implied | {fact: value(card, selector, fact) for fact, selector in layout.by_fact.items()}
-            if "status" not in said:
-                said["status"] = badges.badge(card)
-            if said["id"] not in layout.skip:
-                yield animal_from(self._space, base, said)
+        base = elements.base_address(soup, page)
+        implied = sections.implied_facts(soup, [card.fragment for card in cards])
+        for card, facts in zip(cards, implied, strict=True):
+            for fact, selector in card.layout.by_fact.items():
+                facts[fact] = read_value(card.element, selector, fact)
+            if "status" not in facts:
+                facts["status"] = badges.status_badge(card.element)
+            if facts["id"] not in card.layout.skip:
+                yield animal_from(self._space, base, facts)
 
     def next_page(self, page: Page) -> str | None:
         if self._selectors.first_page_only:
@@ -58,29 +57,54 @@ class BySelectors(Source):
         if not self._selectors.next_page:
             return pager.next_link(page)
         soup = markup.soup(page)
-        link = value(soup, self._selectors.next_page, "link")
-        return None if link.startswith("#") else markup.absolute(base_address(soup, page), link)
+        link = read_value(soup, self._selectors.next_page, "link")
+        if link.startswith("#"):
+            return None
+        return markup.absolute(elements.base_address(soup, page), link)
+
+    def _select_cards(self, soup: "Tag") -> list[_SelectedCard]:
+        cards = []
+        for layout in (self._selectors, *self._selectors.also):
+            for card in _cards_in_layout(soup, layout):
+                # Grids are padded with empty cells.
+                if not elements.is_blank(card.element) or read_value(card.element, layout.id):
+                    cards.append(card)
+        return cards
+
+    def _says_it_is_empty(self, soup: "Tag") -> bool:
+        return bool(self._selectors.empty and soup.select_one(self._selectors.empty))
 
 
-def _cards(soup: "Tag", layout: Layout) -> list[tuple["Tag", Run]]:
-    """Each card, with the pieces of the page that it is made of."""
-    starts = soup.select(layout.card.removesuffix(AND_WHAT_FOLLOWS))
+def _cards_in_layout(soup: "Tag", layout: Layout) -> Iterator[_SelectedCard]:
+    matches = soup.select(layout.card.removesuffix(AND_WHAT_FOLLOWS))
     if layout.by_column:
-        found = [(as_card(cells), cells) for table in starts for cells in columns(table)]
+        for table in matches:
+            for cells in elements.table_columns(table):
+                yield _SelectedCard(layout, elements.wrap(cells), cells)
     elif layout.card.endswith(AND_WHAT_FOLLOWS):
-        found = [(as_card(run), run) for run in runs(starts)]
+        for fragment in elements.sibling_fragments(matches):
+            yield _SelectedCard(layout, elements.wrap(fragment), fragment)
     else:
-        every = set(map(id, starts))
-        found = [(as_card(own, start) if (own := before_next(start, every)) else start, [start]) for start in starts]
-    # Grids are padded with empty cells.
-    return [(card, run) for card, run in found if not is_blank(card) or value(card, layout.id)]
+        match_ids = set(map(id, matches))
+        for match in matches:
+            own_part = elements.unclosed_part(match, match_ids)
+            if own_part:
+                yield _SelectedCard(layout, elements.wrap(own_part, like=match), [match])
+            else:
+                yield _SelectedCard(layout, match, [match])
 
 
-def value(card: "Tag", selector: Selector, fact: str = "") -> str:
-    if (element := card.select_one(selector.css) if selector.css else card) is None:
+def read_value(card: "Tag", selector: Selector, fact: str = "") -> str:
+    """Returns what a selector reads on a card. The facts "link" and "photo" read an address by default."""
+    element = card.select_one(selector.css) if selector.css else card
+    if element is None:
         return ""
-    if selector.attr or fact == "link":
-        wording = attribute(element, selector.attr or "href")
+    if selector.attr:
+        text = elements.attribute(element, selector.attr)
+    elif fact == "link":
+        text = elements.attribute(element, "href")
+    elif fact == "photo":
+        text = elements.photo_address(element)
     else:
-        wording = photo_of(element) if fact == "photo" else words(element)
-    return cut(wording, selector.regex)
+        text = elements.element_text(element)
+    return extract(text, selector.regex)

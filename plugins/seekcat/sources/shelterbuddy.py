@@ -18,8 +18,8 @@ from seekcat.sources.cards import animal_from
 _CARDS = markup.of_class("searchResultsCell")
 _RESULTS = markup.of_class("search-results-table")
 _PAGER = markup.of_class("SearchResultsPageLink")
-_SEX_AND_AGE = re.compile(r"(Male|Female|Unknown)\b[ -]*(.*)")
-_LABELS = {
+_SEX_AND_AGE = re.compile(r"(?P<sex>Male|Female|Unknown)\b[ -]*(?P<age>.*)")
+_PROFILE_LABELS = {
     "species": "Type",
     "breed": "Breed",
     "sex": "Sex",
@@ -28,7 +28,7 @@ _LABELS = {
     "age": "Age",
 }
 # Cards name no species. These are the search's codes for adults and for the young.
-_TYPES = {"Cat": {"2", "15"}, "Dog": {"3", "16"}}
+_TYPE_CODES = {"Cat": {"2", "15"}, "Dog": {"3", "16"}}
 
 
 class ShelterBuddy(Source):
@@ -39,70 +39,95 @@ class ShelterBuddy(Source):
         return bool(re.search(r"""class=["']?searchResultsCell""", markup.text_of(page)))
 
     def data_address(self, shelter: Shelter) -> str:
-        return markup.with_query(shelter.url, tpage=1) if _number(shelter.url) > 1 else shelter.url
+        if _page_number(shelter.url) > 1:
+            return markup.with_query(shelter.url, tpage=1)
+        return shelter.url
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
         root = markup.tree(page)
         markup.require_end(page)
-        cards = [card for card in _CARDS(root) if len(card)]
-        if not cards and not any(table.find(".//a") is None for table in _RESULTS(root)):
+        cards = list(filter(len, _CARDS(root)))
+        if not cards and not _has_empty_results(root):
             raise ParseError(
                 f"{markup.describe(page)} has no ShelterBuddy results on it. The site may be down for maintenance, "
                 "or the layout may have changed"
             )
-        return (_card(card, page.url) for card in cards)
+        for card in cards:
+            yield _animal(card, page.url)
 
     def next_page(self, page: Page) -> str | None:
-        links = (markup.absolute(page.url, link.get("href")) for link in _PAGER(markup.tree(page)))
-        return next((link for link in links if link and _number(link) == _number(page.url) + 1), None)
+        for link in _PAGER(markup.tree(page)):
+            url = markup.absolute(page.url, link.get("href"))
+            if url and _page_number(url) == _page_number(page.url) + 1:
+                return url
+        return None
 
     def has_profile(self, url: str) -> bool:
         return "/animaldetails.asp?" in url.lower()
 
-    def portrait(self, page: Page) -> Animal | None:
+    def profile_animal(self, page: Page) -> Animal | None:
         soup = markup.soup(page)
-        if not (header := soup.select_one(".animalNameHeader")):
+        header = soup.select_one(".animalNameHeader")
+        if not header:
             return None
-        labelled = {
-            label.get_text(strip=True): cell.get_text(" ")
-            for label in soup.select("td.viewAnimalHeading")
-            if (cell := label.find_next_sibling("td"))
-        }
-        lines = [one_line(line) for table in soup.select("#detailsTable") for line in table.stripped_strings]
+        by_label = {}
+        for label in soup.select("td.viewAnimalHeading"):
+            cell = label.find_next_sibling("td")
+            if cell:
+                by_label[label.get_text(strip=True)] = cell.get_text(" ")
+        facts = {fact: by_label.get(label) for fact, label in _PROFILE_LABELS.items()}
+        facts["name"] = one_line(header.get_text()).removesuffix("'s Details")
+        # The "Animal ID" on the page is another number.
+        facts["id"] = markup.query(page.url).get("animalid") or facts["name"]
+        facts["link"] = page.url
         story = soup.select_one("h3:-soup-contains('About Me') + p")
-        name = one_line(header.get_text()).removesuffix("'s Details")
-        said = {fact: labelled.get(label) for fact, label in _LABELS.items()} | {
-            # The "Animal ID" on the page is another number.
-            "id": markup.query(page.url).get("animalid") or name,
-            "name": name,
-            "description": story.get_text(" ") if story else None,
-            "link": page.url,
-        }
+        if story:
+            facts["description"] = story.get_text(" ")
+        tags: list[str] = []
+        for table in soup.select("#detailsTable"):
+            tags.extend(table.stripped_strings)
         photos = [link.get("href") for link in soup.select("#animal_gallery a.fancyBoxGroup")]
-        return animal_from(markup.host(page.url), page.url, said, photos, lines)
+        return animal_from(markup.host(page.url), page.url, facts, photos, tags)
 
 
-def _number(url: str) -> int:
+def _has_empty_results(root: etree._Element) -> bool:
+    return any(table.find(".//a") is None for table in _RESULTS(root))
+
+
+def _page_number(url: str) -> int:
     number = markup.query(url).get("tpage", "")
     return int(number[:6]) if number.isdecimal() else 1
 
 
-def _card(card: etree._Element, url: str) -> Animal | None:
-    link = markup.absolute(url, next(iter(card.xpath(".//a/@href")), None))
-    lines = [line for line in map(one_line, card.itertext()) if line and line != "View Details"]
+def _animal(card: etree._Element, url: str) -> Animal | None:
+    link = markup.absolute(url, card.xpath("string(.//a/@href)", smart_strings=False))
     if not link:
         return None
-    types = set(re.findall(r"\d+", markup.query(url).get("animaltype") or markup.query(link).get("animaltype", "")))
-    said = {
+    link_texts = map(markup.element_text, card.iter("a"))
+    facts = {
         "id": markup.query(link).get("animalid"),
-        "name": next(filter(None, map(markup.words, card.iter("a"))), None),
-        "species": next((species for species, codes in _TYPES.items() if types and types <= codes), None),
+        "name": next(filter(None, link_texts), None),
+        "species": _species(markup.query(url).get("animaltype") or markup.query(link).get("animaltype", "")),
         "link": link,
     }
-    # Only line breaks part the facts, and any line may be missing.
+    # Only line breaks part the facts. The name comes first, and any other line may be missing.
+    lines = [line for line in map(one_line, card.itertext()) if line and line != "View Details"]
     for line in lines[1:]:
-        if found := _SEX_AND_AGE.fullmatch(line):
-            said["sex"], said["age"] = found.groups()
+        sex_and_age = _SEX_AND_AGE.fullmatch(line)
+        if sex_and_age:
+            facts["sex"] = sex_and_age["sex"]
+            facts["age"] = sex_and_age["age"]
+        elif vocabulary.neutered(line) is None:
+            facts.setdefault("breed", line)
         else:
-            said.setdefault("breed" if vocabulary.neutered(line) is None else "neutered", line)
-    return animal_from(markup.host(url), url, said, card.xpath("(.//img/@src)[1]"))
+            facts.setdefault("neutered", line)
+    return animal_from(markup.host(url), url, facts, card.xpath("(.//img/@src)[1]"))
+
+
+def _species(animal_type: str) -> str | None:
+    """Returns the species of a search, if all its codes are of one."""
+    searched = set(re.findall(r"\d+", animal_type))
+    for species, codes in _TYPE_CODES.items():
+        if searched and searched <= codes:
+            return species
+    return None

@@ -11,43 +11,48 @@ from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup, records
 from seekcat.sources.base import Source
-from seekcat.sources.cards import animal_from, joined, text
+from seekcat.sources.cards import animal_from, as_text, joined
 
-FEED = "/api/v3/available-animals/"
+FEED_PATH = "/api/v3/available-animals/"
 _WIDGET = re.compile(r"/(?:embed|available_pets)/(\d+)")
 
 
 class Shelterluv(Source):
     def knows(self, url: str) -> bool:
-        return FEED in url or (markup.host(url).endswith("shelterluv.com") and bool(_WIDGET.search(url)))
+        return FEED_PATH in url or (markup.host(url).endswith("shelterluv.com") and bool(_WIDGET.search(url)))
 
     def recognises(self, page: Page) -> bool:
-        return records.is_json(page) and all(f'"{key}"' in markup.text_of(page) for key in ("nid", "uniqueId"))
+        text = markup.text_of(page)
+        return records.is_json(page) and '"nid"' in text and '"uniqueId"' in text
 
     def data_address(self, shelter: Shelter) -> str:
-        if not (widget := _WIDGET.search(shelter.url)):
+        widget = _WIDGET.search(shelter.url)
+        if not widget:
             return shelter.url
-        feed = urljoin(shelter.url, FEED + widget[1])
+        feed = urljoin(shelter.url, FEED_PATH + widget[1])
         return markup.with_query(feed, saved_query=markup.query(shelter.url).get("saved_query"))
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
         rows = records.at(records.document(page), "animals")
         if not isinstance(rows, list | dict):
             raise ParseError("the answer has no Shelterluv list in it. Check the shelter's number in the address")
-        return (_animal(row, page.url) for row in records.items(rows))
+        for row in records.as_list(rows):
+            yield _animal(row, page.url)
 
     def has_profile(self, url: str) -> bool:
         return "/embed/animal/" in url
 
-    def portrait(self, page: Page) -> Animal | None:
+    def profile_animal(self, page: Page) -> Animal | None:
         element = markup.soup(page).find("iframe-animal")
-        return _animal(records.decode(str(element.get(":animal"))), page.url) if element else None
+        if element is None:
+            return None
+        return _animal(records.decode(str(element.get(":animal"))), page.url)
 
 
 def _animal(row: Any, base: str) -> Animal | None:
     if not isinstance(row, dict):
         return None
-    said = {
+    facts = {
         "id": row.get("uniqueId"),
         "name": row.get("name"),
         "species": row.get("species"),
@@ -59,12 +64,12 @@ def _animal(row: Any, base: str) -> Animal | None:
         "location": row.get("location"),
         "fee": row.get("adoptionFee"),
         "description": row.get("kennel_description"),
-        "link": row.get("public_url") or f"/embed/animal/{text(row.get('nid') or row.get('uniqueId'))}",
+        "link": row.get("public_url") or f"/embed/animal/{as_text(row.get('nid') or row.get('uniqueId'))}",
     }
-    photos = sorted((photo for photo in records.items(row.get("photos")) if isinstance(photo, dict)), key=_cover_first)
-    links = [photo.get("url") for photo in photos]
-    return animal_from("shelterluv", base, said, links, records.items(row.get("attributes")))
+    photos = [photo for photo in records.as_list(row.get("photos")) if isinstance(photo, dict)]
+    links = [photo.get("url") for photo in sorted(photos, key=_cover_first)]
+    return animal_from("shelterluv", base, facts, links, records.as_list(row.get("attributes")))
 
 
 def _cover_first(photo: dict[str, Any]) -> tuple[bool, str]:
-    return not photo.get("isCover"), text(photo.get("order_column")).zfill(12)
+    return not photo.get("isCover"), as_text(photo.get("order_column")).zfill(12)

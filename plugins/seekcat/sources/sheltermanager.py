@@ -13,13 +13,14 @@ from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import markup, records
 from seekcat.sources.base import Source
-from seekcat.sources.cards import MAX_PHOTOS, animal_from, text
+from seekcat.sources.cards import MAX_PHOTOS, animal_from, as_text
 
-_WIDGET = "animal_view_adoptable_js"
+_WIDGET_METHOD = "animal_view_adoptable_js"
 _METHODS = ("animal_view_adoptable", "json_adoptable_animals", "html_adoptable_animals", "xml_adoptable_animals")
-_ROWS = re.compile(r"\badoptables\s*=\s*(?=\[)")
+_ROWS_IN_SCRIPT = re.compile(r"\badoptables\s*=\s*(?=\[)")
 # 0 is yes. "Selective" and "over 5" are neither yes nor no.
 _GOOD_WITH = {"0": "yes", "1": "no"}
+_CAT_SPECIES_ID = "2"
 
 
 class ShelterManager(Source):
@@ -28,39 +29,53 @@ class ShelterManager(Source):
 
     def recognises(self, page: Page) -> bool:
         content = markup.text_of(page)
-        return '"ANIMALNAME"' in content and ('"SHELTERCODE"' in content or bool(_ROWS.search(content)))
+        return '"ANIMALNAME"' in content and ('"SHELTERCODE"' in content or bool(_ROWS_IN_SCRIPT.search(content)))
 
     def data_address(self, shelter: Shelter) -> str:
-        given = markup.query(shelter.url)
-        is_readable = given.get("method", _WIDGET).startswith(("json_", _WIDGET))
+        query = markup.query(shelter.url)
+        is_readable = query.get("method", _WIDGET_METHOD).startswith(("json_", _WIDGET_METHOD))
+        if is_readable and "password" not in query and "key" not in query:
+            return shelter.url
         # The widget needs no login, so none has to be stored.
-        return shelter.url if is_readable and not given.keys() & {"password", "key"} else _call(shelter.url, _WIDGET)
+        return _method_address(shelter.url, _WIDGET_METHOD)
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
         content = markup.text_of(page)
         if content.startswith("ERROR"):
             raise ParseError(f'the service says "{clip(one_line(content), 80)}". Check the account in the address')
-        script = None if records.is_json(page) else _ROWS.search(content)
-        rows = records.decode(content[script.end() :], whole=False) if script else records.document(page)
+        rows = _decode_rows(page)
         if not isinstance(rows, list):
             raise ParseError("the answer is not a list of animals. Check the method in the address")
-        return (_animal(row, page.url) if isinstance(row, dict) else None for row in rows)
+        for row in rows:
+            yield _animal(row, page.url)
 
 
-def _call(url: str, method: str, **arguments: object) -> str:
+def _decode_rows(page: Page) -> Any:
+    """Decodes the rows inside the widget's script, or else the whole page as JSON."""
+    if not records.is_json(page):
+        content = markup.text_of(page)
+        start = _ROWS_IN_SCRIPT.search(content)
+        if start:
+            return records.decode(content[start.end() :], whole=False)
+    return records.document(page)
+
+
+def _method_address(url: str, method: str, **arguments: object) -> str:
     service = urlsplit(url)._replace(query="", fragment="").geturl()
     return markup.with_query(service, account=markup.query(url).get("account"), method=method, **arguments)
 
 
-def _animal(row: dict[str, Any], url: str) -> Animal | None:
-    def field(name: str) -> str:
-        return text(row.get(name))
+def _animal(row: Any, url: str) -> Animal | None:
+    if not isinstance(row, dict):
+        return None
 
-    cents, images = (int(value[:9]) if value.isdecimal() else 0 for value in map(field, ("FEE", "WEBSITEIMAGECOUNT")))
-    said = {
+    def field(name: str) -> str:
+        return as_text(row.get(name))
+
+    facts = {
         "id": field("ID"),
         "name": field("ANIMALNAME"),
-        "species": field("SPECIESNAME") if field("SPECIESID") != "2" else _cat(field("SPECIESNAME")),
+        "species": _species(field("SPECIESID"), field("SPECIESNAME")),
         "sex": field("SEXNAME"),
         "neutered": field("NEUTERED"),
         "breed": field("BREEDNAME"),
@@ -68,19 +83,31 @@ def _animal(row: dict[str, Any], url: str) -> Animal | None:
         "birthday": field("DATEOFBIRTH"),
         "color": field("BASECOLOURNAME"),
         "reserved": field("HASACTIVERESERVE"),
-        "fee": f"{cents / 100:.2f}" if cents else None,
+        "fee": _fee(field("FEE")),
         "description": field("WEBSITEMEDIANOTES"),
-        "link": _call(url, "animal_view", animalid=field("ID")),
+        "link": _method_address(url, "animal_view", animalid=field("ID")),
     }
     for company in ("cats", "dogs", "children"):
-        said[f"good_with_{company}"] = _GOOD_WITH.get(field(f"ISGOODWITH{company.upper()}"))
-    photos = records.items(row.get("PHOTOURLS")) or [
-        _call(url, "animal_image", animalid=field("ID"), seq=number + 1) for number in range(min(images, MAX_PHOTOS))
-    ]
+        facts[f"good_with_{company}"] = _GOOD_WITH.get(field(f"ISGOODWITH{company.upper()}"))
+    photos = records.as_list(row.get("PHOTOURLS"))
+    if not photos:
+        for index in range(min(_whole_number(field("WEBSITEIMAGECOUNT")), MAX_PHOTOS)):
+            photos.append(_method_address(url, "animal_image", animalid=field("ID"), seq=index + 1))
     account = markup.query(url).get("account") or markup.host(url)
-    return animal_from(f"sheltermanager/{account.lower()}", url, said, photos)
+    return animal_from(f"sheltermanager/{account.lower()}", url, facts, photos)
 
 
-def _cat(wording: str) -> str:
-    """Species 2 is the cat, whose name is in the shelter's language. Only a name that we know says otherwise."""
-    return wording if vocabulary.species(wording) in vocabulary.KNOWN_SPECIES else "Cat"
+def _species(species_id: str, name: str) -> str:
+    # The name is in the shelter's language, so only one that we know overrules the cat's id.
+    if species_id == _CAT_SPECIES_ID and vocabulary.species(name) not in vocabulary.KNOWN_SPECIES:
+        return "Cat"
+    return name
+
+
+def _fee(text: str) -> str | None:
+    cents = _whole_number(text)
+    return f"{cents / 100:.2f}" if cents else None
+
+
+def _whole_number(text: str) -> int:
+    return int(text[:9]) if text.isdecimal() else 0

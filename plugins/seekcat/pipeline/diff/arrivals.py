@@ -6,7 +6,7 @@ from seekcat.domain.animals import Listing
 from seekcat.domain.arrivals import next_telling
 from seekcat.logs import log
 from seekcat.settings import Settings, Shelter
-from seekcat.sources import recipe
+from seekcat.sources import parser_version
 from seekcat.store import Db, archive, arrivals, checks, events, stays
 from seekcat.store.arrivals import News
 from seekcat.store.checks import CheckRow
@@ -52,5 +52,5 @@ def _newest_if_good(db: Db, shelter: Shelter, state: ShelterState) -> CheckRow |
         return None
     check = checks.at_moment(db, state.id, state.page_at)
     reading = archive.readings(db, [state.page_id]).get(state.page_id)
-    current = reading is None or (reading.recipe, reading.listing_id) == (recipe(shelter), check.listing_id)
+    current = reading is None or (reading.recipe, reading.listing_id) == (parser_version(shelter), check.listing_id)
     return check if current and check.todo is None else None
