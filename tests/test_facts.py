@@ -1,11 +1,15 @@
 import calendar
 import json
+import re
 from math import inf
 
 import pytest
 
-from seekcat.domain import ages, vocabulary
+from seekcat.discovery import patterns
+from seekcat.domain import ages, vocabulary, wordlists
 from seekcat.domain.animals import Animal
+from seekcat.domain.clock import MONTH
+from seekcat.sources.sections import is_adopted_heading
 from tests.services import shared
 
 NOW = calendar.timegm((2026, 7, 1, 0, 0, 0))
@@ -13,7 +17,7 @@ NOW = calendar.timegm((2026, 7, 1, 0, 0, 0))
 
 def months(age=None, birthday=None):
     span = ages.age_range(Animal("test", "1", "Plum", age=age, birthday=birthday), NOW)
-    return span and tuple(seconds / ages.MONTH for seconds in span)
+    return span and tuple(seconds / MONTH for seconds in span)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,12 @@ def months(age=None, birthday=None):
         ("*2025", 6, 18),
         ("01/02/2026", 4.9, 5.9),
         ("2026年4月生まれ", 2, 3),
+        ("2 años y 3 meses", 27, 28),
+        ("de 2 a 3 años", 24, 48),
+        ("menos de 1 año", 0, 12),
+        ("più di 10 anni", 120, inf),
+        ("jonger dan 1 jaar", 0, 12),
+        ("5 miesięcy", 5, 6),
     ],
 )
 def test_ages(wording, least, most):
@@ -98,6 +108,9 @@ def test_a_birthday_is_one_day_or_none(wording, day):
         ("Male and Female", None, None),
         ("M/F", None, None),
         ("Unaltered", None, False),
+        ("Vrouwtje", "female", None),
+        ("samiec", "male", None),
+        ("Девочка", "female", None),
     ],
 )
 def test_sex_and_neutering(wording, sex, neutered):
@@ -111,6 +124,9 @@ def test_sex_and_neutering(wording, sex, neutered):
             (wording, "cat")
             for wording in ("CAT", "Kitten", "Katze", "Chaton", "子猫", "\uff23\uff41\uff54", "Domestic Cat")
         ),
+        *((wording, "cat") for wording in ("Kitties", "Gatti", "Gatitos", "Katten", "Koty", "Кошка", "貓")),
+        ("Gatti e cani", None),
+        ("None", None),
         ("Rabbit Sh", "rabbit"),
         ("Ferret", "ferret"),
         ("Cats and dogs", None),
@@ -138,3 +154,81 @@ def test_species(wording, species):
 )
 def test_statuses(wording, adopted, reserved):
     assert (vocabulary.adopted(wording), vocabulary.reserved(wording)) == (adopted, reserved)
+
+
+@pytest.mark.parametrize(
+    ("tag", "species"),
+    [
+        ("Cats with special needs", "cat"),
+        ("Adoptable dogs", "dog"),
+        ("Birds", "bird"),
+        ("Good with dogs", None),
+        ("Bird watcher", None),
+        ("Cachorros", None),
+        ("Hundefreundlich", None),
+        ("News", None),
+    ],
+)
+def test_a_tag_gives_a_species_only_where_it_is_the_animals_own(tag, species):
+    assert vocabulary.species_of_tag(tag) == species
+
+
+@pytest.mark.parametrize("species", ["cat", "dog", "rabbit"])
+def test_the_species_that_discovery_takes_from_links_are_understood(species):
+    for word in wordlists.SPECIES[species].in_code.split("|"):
+        assert vocabulary.species(re.search(patterns.SPECIES_IN_PATH, f"/{word}/tom")[1]) == species
+
+
+@pytest.mark.parametrize("sex", ["female", "male"])
+def test_every_sex_that_discovery_picks_from_a_card_is_understood(sex):
+    words = wordlists.SEXES[sex]
+    for word in f"{words.plain}|{words.unspaced}".split("|"):
+        assert vocabulary.sex(re.search(patterns.SEX, f"Tommy Boy, Katzen und Kater, {word.title()}")[1]) == sex
+
+
+@pytest.mark.parametrize("age", ["3 Jahre", "3 años", "3 anni", "3 jaar", "3 lata", "36 maanden", "36ケ月"])
+def test_an_age_that_discovery_picks_from_a_card_is_understood(age):
+    picked = re.search(patterns.AGE, f"Posted 2 days ago, seit 2 Jahren hier, 5 m from you, {age}")[1]
+    assert (picked, months(picked)[0]) == (age, pytest.approx(36))
+
+
+@pytest.mark.parametrize(
+    "heading", ["Happy Tales", "Bereits adoptiert", "Glückspilze", "Ya adoptados", "Our adopted rabbits", "里親様決定"]
+)
+def test_checks_and_discovery_know_the_same_headings_for_the_adopted(heading):
+    assert is_adopted_heading(heading)
+    assert patterns.is_not_waiting_heading(heading)
+
+
+@pytest.mark.parametrize(
+    "heading", ["Vermittelt werden:", "Ils attendent d'être adoptés", "Esperan ser adoptados", "Adottata", "Adopt"]
+)
+def test_a_wish_or_one_animals_badge_heads_no_adopted_animals(heading):
+    assert not is_adopted_heading(heading)
+    assert not patterns.is_not_waiting_heading(heading)
+
+
+@pytest.mark.parametrize("name", ["Happy Tails", "Success", "Alumni"])
+def test_a_headings_words_are_no_status(name):
+    assert not vocabulary.adopted(name)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "coming-soon.jpg",
+        "photo-coming-soon",
+        "Coming%20Soon.png",
+        "no_photo.png",
+        "Photo-Not-Available-cat.gif",
+        "placeholder.png",
+    ],
+)
+def test_a_placeholder_is_known_by_its_file_name(name):
+    assert vocabulary.is_placeholder_photo(name)
+    assert vocabulary.is_placeholder_photo(f"https://cats.example/up/{name}?w=300")
+
+
+@pytest.mark.parametrize("text", ["", "tom.jpg", "bruno_photo.jpg", "https://cats.example/coming-soon/tom.jpg"])
+def test_other_photos_are_no_placeholders(text):
+    assert not vocabulary.is_placeholder_photo(text)

@@ -42,7 +42,7 @@ def test_what_is_not_stated_stays_unknown(platform, site, read):
 def test_order_and_names_do_not_change_who_is_who(platform, site, read):
     before = read(**platform.serve(site, CATS))
     after = read(**platform.serve(site, [cat(number, name="Renamed") for number in reversed(range(5))]))
-    assert before.by_key().keys() == after.by_key().keys()
+    assert {(a.space, a.id) for a in before.animals} == {(a.space, a.id) for a in after.animals}
     assert len(set(after.animals)) == 5
 
 

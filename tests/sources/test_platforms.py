@@ -61,8 +61,8 @@ def test_24petconnect_portals_choose_their_own_fields():
     )
     assert (plum.name, plum.species, plum.breed, plum.age) == ("Plum", "Cat", "Siamese mix", None)
     assert (plum.neutered, plum.reserved) == (True, True)
-    assert twin.key != plum.key
-    assert petpoint.key == "petpoint:70000001"
+    assert (twin.space, twin.id) != (plum.space, plum.id)
+    assert (petpoint.space, petpoint.id) == ("petpoint", "70000001")
 
 
 @pytest.mark.parametrize("name", ["24petconnect", "rescuegroups"])
@@ -196,6 +196,22 @@ def test_a_feed_as_people_save_it(text):
 def test_a_row_that_is_cut_short_or_has_slipped_is_unreadable(row):
     listing = parsed(f"id,name,sex\n1,Plum,F\n{row}", feed={"id": "id"})
     assert (len(listing.animals), listing.unreadable) == (1, 1)
+
+
+def test_cards_whose_id_is_a_placeholders_name_are_each_read():
+    cards = "".join(f'<div class="pet"><img src="/up/coming-soon.jpg"><h3>{name}</h3></div>' for name in ("Eve", "Fay"))
+    listing = parsed(cards, selectors=CARDS | {"id": {"css": "img", "attr": "src", "regex": "[^/]+$"}, "photo": "img"})
+    assert [(animal.id, animal.name, animal.photo_url) for animal in listing.animals] == [
+        ("coming-soon.jpg", "Eve", None),
+        ("coming-soon.jpg", "Fay", None),
+    ]
+
+
+def test_a_feeds_category_about_company_is_no_species():
+    item = "<item><guid>{0}</guid><category>{0}</category></item>"
+    items = "".join(map(item.format, ["Good with dogs", "Dogs", "Kitties"]))
+    animals = parsed(f"<rss><channel>{items}</channel></rss>").animals
+    assert [animal.species for animal in animals] == [None, "Dogs", "Kitties"]
 
 
 def test_a_filter_on_a_column_that_is_gone_is_a_fault():

@@ -29,6 +29,8 @@ def cats(body, **selectors):
         TOM + FIG + REX.replace("<div", '<div data-status="adopted"'),
         f"<h2>Our cats</h2>{TOM}{FIG}<h2>Our dogs</h2><p>Walks are at noon.</p>{REX}",
         f"{TOM}{FIG}<h2>Dogs for adoption</h2>{REX}",
+        f"<h2>Gatti</h2>{TOM}{FIG}<h2>Cani</h2>{REX}",
+        f'{TOM}{FIG}<div class="happy-endings">{REX}</div>',
     ],
 )
 def test_adopted_animals_and_dogs_are_left_out(body):
@@ -47,6 +49,8 @@ def test_adopted_animals_and_dogs_are_left_out(body):
         "<h2>Good with dogs</h2>",
         "<h2>Cats and dogs</h2>",
         "<h2>Bunny</h2>",
+        "<h2>Cachorros</h2>",
+        "<h2>Vermittelt werden:</h2>",
         "<h2>Cats</h2><h2>Dogs</h2>",
         "<h2>Cats</h2><p>The fee is 80.</p><h2>Dogs</h2><p>The fee is 120.</p>",
     ],

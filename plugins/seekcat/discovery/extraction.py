@@ -135,7 +135,7 @@ def _missing_parts(cards: list[CardFeatures]) -> list[set[str]]:
 def _judge_card(card: CardFeatures, name_score: float, missing: set[str]) -> float:
     if card.under_adopted_heading:  # Each check leaves these out.
         return weights.LEFT_OUT
-    if card.in_navigation or card.is_person or patterns.NOT_WAITING.search(card.heading):
+    if card.in_navigation or card.is_person or patterns.is_not_waiting_heading(card.heading):
         return weights.NOT_AN_ANIMAL
     if card.under_other_heading and not card.states_sex:
         return weights.NOT_AN_ANIMAL

@@ -66,7 +66,7 @@ class CardFeatures(NamedTuple):
 
     @property
     def under_other_heading(self) -> bool:
-        return not self.under_adopted_heading and bool(patterns.OTHER_HEADING.search(self.heading))
+        return not self.under_adopted_heading and patterns.is_other_heading(self.heading)
 
     @property
     def under_animal_heading(self) -> bool:

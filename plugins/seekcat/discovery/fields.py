@@ -108,12 +108,10 @@ def _possible_selectors(fact: str, sample: CardSample, link: Selector | None) ->
     yield from _by_class(fact, sample)
     yield from by_label(fact, sample)
     if fact == "species":
-        yield make_selector(
-            attr="class", regex=r"(?i)(?:species|type|category)[-_](cat|dog|rabbit|katze|hund)(?:s|n|e)?\b"
-        )
-        yield make_selector(attr="class", regex=r"(?i)\b(cat|dog|rabbit)[-_]card\b")
+        yield make_selector(attr="class", regex=patterns.SPECIES_IN_CLASS)
+        yield make_selector(attr="class", regex=patterns.SPECIES_IN_CARD_CLASS)
         if link:
-            yield make_selector(link.css, "href", r"(?i)/(cat|dog|rabbit|katze|hund|chat|chien)(?:s|n|e)?/")
+            yield make_selector(link.css, "href", patterns.SPECIES_IN_PATH)
     # In a story, "a home with a male" or "for 3 years" is not about the animal.
     if fmean(len(element_text(card)) for card in sample.cards) < _MIN_STORY_LENGTH:
         for regex in _IN_FREE_TEXT.get(fact, ()):

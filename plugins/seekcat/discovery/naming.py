@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from seekcat.discovery import outline, patterns, weights
 from seekcat.discovery.fields import CardSample, by_label, make_selector
 from seekcat.domain import vocabulary
+from seekcat.domain.wordlists import ANY_ANIMAL, ANY_SEX
 from seekcat.settings.shelters import Selector
 from seekcat.sources.cards import extract
 from seekcat.sources.elements import HEADINGS, attribute, element_text
@@ -14,9 +15,9 @@ from seekcat.sources.elements import HEADINGS, attribute, element_text
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_HOLDS_MORE = re.compile(r"(?i)\d{4}|:|,.*,|\b(fe)?male\b")
+_HOLDS_MORE = re.compile(rf"(?i)\d{{4}}|:|,.*,|\b({ANY_SEX.plain})\b")
 _JAPANESE_SENTENCE = re.compile("。|[一-龥][をにはが].{3}|について|こちら|です|ます")
-_NOT_A_NAME = re.compile(r"(?i)available|new\W*|.*\.(jpe?g|png|webp)|いぬ|ねこ|犬|猫")
+_NOT_A_NAME = re.compile(rf"(?i)available|new\W*|.*\.(jpe?g|png|webp)|{ANY_ANIMAL.unspaced}")
 _FACTS = (patterns.SEX, patterns.AGE, patterns.ANIMAL_FACT, rf"(?:{patterns.LABELS['breed']})\b")
 _AFTER_GREETING = rf"(?i)^(?:{patterns.GREETING})?(.+?)[!.]*$"
 _DATE = re.compile(r"\d年\d+月|20\d\d[./-]\d|\d[./]20\d\d")

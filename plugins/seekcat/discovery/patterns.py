@@ -1,71 +1,74 @@
-"""The words that mark animals, and those that mark the rest of a site."""
+"""The patterns that mark animals, and those that mark the rest of a site. Those kept as text go into settings."""
 
 import re
 
-SEX = (
-    r"(?i)(\b(?:(?:spayed |neutered )?(?:fe)?male|weiblich|männlich|femelle|mâle|macho|hembra|fêmea|maschio|femmina"
-    r"|mannetje|vrouwtje|samiec|samica|hane|hona|мальчик|девочка)\b"
-    r"|オス|メス|♂|♀|雄|雌|男の子|女の子)"
-)
+from seekcat.domain import vocabulary, wordlists
+from seekcat.domain.wordlists import ANY_AGE_GROUP, ANY_ANIMAL, ANY_SEX, any_of
+
+_AGE_UNIT = wordlists.merged(*wordlists.AGE_UNITS.values())
+
+SEX = rf"(?i)(\b(?:spayed |neutered )?(?:{ANY_SEX.plain})\b|{ANY_SEX.unspaced})"
 AGE = (
     r"(?i)((?:(?<!\d)(?:\d\d? ?[-\u2013\uff5e~] ?)?\d{1,3}(?:[.,]\d)?\s*"
-    r"(?:(?:years?|yrs?|months?|mths?|mos?|weeks?|wks?|jahre?|monate?|wochen?|ans?|mois|semaines?"
-    r"|a[ñn]os?|mes(?:es|[ei])?|semanas?|ann[io]|jaar|maand(?:en)?|lata?|rok|miesi\w+)\b"
-    r"|歳|才|[ヶかヵカ]月)(?:,? (?=\d))?)+)"
+    rf"(?:(?:{_AGE_UNIT.plain})\b|{_AGE_UNIT.unspaced})(?:,? (?=\d))?)+)"
 )
-AGE_GROUP = r"(?i)\b(kitten|puppy|baby|young adult|young|junior|adult|senior|chaton|adulte)\b"
+AGE_GROUP = rf"(?i)\b({ANY_AGE_GROUP.plain}|{ANY_AGE_GROUP.unspaced})\b"
+SPECIES_IN_CLASS = rf"(?i)(?:species|type|category)[-_]({ANY_ANIMAL.in_code})(?:s|n|e)?\b"
+SPECIES_IN_CARD_CLASS = rf"(?i)\b({ANY_ANIMAL.in_code})[-_]card\b"
+SPECIES_IN_PATH = rf"(?i)/({ANY_ANIMAL.in_code})(?:s|n|e)?/"
 BORN = (
     r"(?i)(?:\b(?:born|dob|geb(?:oren|\.|urts\w+)|née?)\b|\*)[^\d*]{0,20}?((?:\d\d?[./ ]+)?(?:\w+[./ ]+)?(?:19|20)\d\d)"
 )
 ANIMAL_FACT = re.compile(
     r"(?i)\b(breed|sex|gender|age|neutered|spayed|(short|long|medium) ?hair|dsh|tabby|mix|rasse|geschlecht|alter|geb\b"
-    r"|geboren|\w*kastriert|ekh|\w*mischling|kater|hündin|rüde|sexe|âge|stérilisée?|castré"
+    rf"|{any_of(*wordlists.SEXED_NOUNS.values())}|geboren|\w*kastriert|ekh|\w*mischling|sexe|âge|stérilisée?|castré"
     r"|edad|idade|età|sexo|sesso|ra[zç]+a|castra[dt][oa]|e?sterili[zs]+a[dt][oa]|leeftijd|geslacht|ge(castr|sterilis)eerd"
-    r"|wiek|płeć"
-    r"|ålder|kön|věk|pohlaví|возраст|vârst\w+)\b|性別|年齢|推定|雑種|去勢|避妊"
+    r"|wiek|płeć|ålder|kön|věk|pohlaví|возраст|vârst\w+)\b|性別|年齢|推定|雑種|去勢|避妊"
 )
 ANIMAL = re.compile(
-    r"(?i)(?<![a-z])(cats?|kitt(en|ie|y)s?|felines?|dogs?|pupp(y|ies)|pets?|animals?|animaux|chats?|chatons?|chiens?"
-    r"|rabbits?|gat+(it)?[oaie]s?|perr(it)?[oa]s?|cachorr[oa]s?|cães|can[ei]|animal(es|i)|animais|katten|honden|koty|psy)"
-    r"(?![a-z])|adop[tc]|ado(zion|tta|ç|t[ae]r?\b)|rehom|katze|kater|hund|tier(?!s?\b)|vermittl|zuhause"
-    r"|\bkatt(er|ung)|\bkočk|кошк|котят|собак|приют|pisic|貓|領養|领养|입양"
-    r"|猫|ねこ|ネコ|犬|里親|譲渡"
+    rf"(?i)(?<![a-z])({ANY_ANIMAL.singular}|{ANY_ANIMAL.plural})(?![a-z])|{ANY_ANIMAL.stems}|{ANY_ANIMAL.unspaced}"
+    r"|adop[tc]|ado(zion|tta|ç|t[ae]r?\b)|rehom|vermittl|zuhause|приют|領養|领养|입양|里親|譲渡"
 )
 SITE_WORDING = re.compile(
     r"(?i)\b(donat\w+|volunteer\w*|foster(ing)?$|contact|about|events?|news\w*|shop|our|your|how|why|what|faq|home$"
     r"|adopt(ions?|ing)?$|services?|programs?|sponsor\w*|support|read more|learn more|view|details|more$|click|tips"
     r"|apply|applications?|step|fees|coming soon|adoptions?|membership|wish ?list"
     r"|spenden?|kontakt|impressum|über uns|unsere?|aktuelles|mehr|weiterlesen|dons?|bénévol\w+|nos|savoir)\b"
-    r"|^(cats|dogs|kittens|puppies|rabbits|(small|other) (animals|pets)|katzen|hunde|kleintiere|chats|chiens)$"
-    r"|詳細|詳しく"
+    rf"|^((small|other) )?({ANY_ANIMAL.plural})$|詳細|詳しく"
 )
 NAVIGATION = re.compile(
-    r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?|pag(er|ination)|social"
-    r"|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
+    r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)"
+    r"(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?"
+    r"|pag(er|ination)|social|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
 )
 JOB_TITLE = re.compile(
     r"(?i)^(\w+[ -]){0,2}(founder|president|treasurer|secretary|director|coordinator|manager|trustee|chair\w*"
     r"|veterinarian|vorsitzende?r?|kassenwart\w*|présidente?|trésori[eè]re?|secrétaire|fundador\w*|president[ae])\b"
 )
 NOT_ANIMALS = re.compile(
-    r"(?i)(?<![a-z])(news|blog|events?|shop|products?|staff|team|board|stor(y|ies)|success|happy.?(tails?|end)|aktuelles|actualit\w+)"
+    r"(?i)(?<![a-z])(news|blog|events?|shop|products?|staff|team|board|stor(y|ies)|success"
+    r"|happy.?(tails?|end)|aktuelles|actualit\w+)"
     r"(?![a-z])|add to (cart|basket)|warenkorb"
 )
-NOT_WAITING = re.compile(
-    r"(?i)\b((recently|already|have been|were|^)\W*(adopted|rehomed)|alumni|happy (tails?|end\w*)|success\w*"
-    r"|in (loving )?memor\w+|rainbow bridge|lost (and|&) found|vermittelte|vermisste?|adoptée?s|perdus)\b|譲渡済"
+_GONE_HEADING = re.compile(
+    rf"(?i)\b({wordlists.ADOPTED_TITLES}|success\w*"
+    r"|in (loving )?memor\w+|rainbow bridge|lost (and|&) found|vermisste?|perdus)\b"
+    rf"|({wordlists.ADOPTED_UNSPACED})(?!まで)"
 )
-OTHER_HEADING = re.compile(
-    rf"{NOT_WAITING.pattern}|お知らせ|\b(how (it|to|does|do|you)|process|steps|fees|requirements|ways to|why|faq"
+_ADOPTED_HEADING = re.compile(
+    rf"(?i)\b(({wordlists.ADOPTED_QUALIFIERS}|have been|were|^)\W*({wordlists.ADOPTED})|{wordlists.ADOPTED_PLURAL})\b"
+)
+_OTHER_HEADING = re.compile(
+    r"(?i)お知らせ|\b(how (it|to|does|do|you)|process|steps|fees|requirements|ways to|why|faq"
     r"|people|board|volunteers|team|staff|testimonials?|news|blog|posts|articles|events|sponsors?|partners?|supporters"
-    r"|instagram|ablauf|vermittelt|zuhause gefunden|aktuelles|neuigkeiten|sponsoren"
+    rf"|instagram|ablauf|{wordlists.ADOPTED_GERMAN}|aktuelles|neuigkeiten|sponsoren"
     r"|étapes|tarifs|équipe|actualités|partenaires|equip[oe]|proceso|requisitos)\b"
 )
 GREETING = r"(?:(?:hi|hello|hola)\W+)?(?:meet|adopt|my name is|i['\u2019]m|soy|je suis|ich bin) "
 # As in "Tom came to us in May".
 OPENING_NAME = r"^([A-ZÀ-Þ][\w'-]+(?: (?:and |& )?[A-ZÀ-Þ][\w'-]+){0,2}) [a-zà-ÿ]"
 # As in "Tom, 2 years", or a name and its facts with only line breaks between them.
-LEADING_NAME = r"(?i)^(.+?)(?: ?[,(|]| [-\u2013] | \d| (?:(?:fe)?male|age|sex|breed|is|ist|est|née?|born|geb)\b)"
+LEADING_NAME = rf"(?i)^(.+?)(?: ?[,(|]| [-\u2013] | \d| (?:{ANY_SEX.plain}|age|sex|breed|is|ist|est|née?|born|geb)\b)"
 LABELS = {
     "breed": "Breed|Rasse|Race|品種|種別|種類",
     "age": "Age|Alter|Âge|年齢|推定年齢",
@@ -85,7 +88,20 @@ CLASSES = {
 # Classes that tell of one animal, its place in the list, or a state.
 CHANGING_CLASS = re.compile(
     r"(?i)\d{3}|(?<![a-z])(odd|even|first|last|active|current|selected|loaded|lazy\w*|hidden|visible|new|featured"
-    r"|(fe)?male|reserved|adopted|available|pending|kitten|adult|senior|young)(?![a-z])|^(has|is|tag|status)-"
+    rf"|available|pending|{wordlists.RESERVED}|{wordlists.ADOPTED}|{ANY_SEX.plain}|{ANY_AGE_GROUP.plain})(?![a-z])"
+    r"|^(has|is|tag|status)-"
 )
 # All of today's animals may be of one kind, and tomorrow's of another.
-ONE_KIND_CLASS = re.compile(r"(?i)category-|dog|kitten|pupp")
+ONE_KIND_CLASS = re.compile(rf"(?i)category-|{wordlists.SPECIES['dog'].in_code}|pupp|{ANY_AGE_GROUP.plain}")
+
+
+def is_not_waiting_heading(heading: str) -> bool:
+    """Whether a heading speaks of animals that are adopted, lost or dead."""
+    if _GONE_HEADING.search(heading):
+        return True
+    return bool(_ADOPTED_HEADING.search(heading)) and not vocabulary.is_negated(heading)
+
+
+def is_other_heading(heading: str) -> bool:
+    """Whether a heading speaks of anything but the animals that wait for a home."""
+    return is_not_waiting_heading(heading) or bool(_OTHER_HEADING.search(heading))

@@ -7,41 +7,52 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from math import inf
+from typing import NamedTuple
 
+from seekcat.domain import wordlists
 from seekcat.domain.animals import Animal
-from seekcat.domain.clock import DAY, MONTH, WEEK, YEAR
+from seekcat.domain.clock import MONTH, YEAR
+from seekcat.domain.wordlists import any_of
 
-Span = tuple[float, float]
 
-_UNITS = {
-    YEAR: "years?|yrs?|y/?o|y|jahren?|jahr|ans?|歳|才",
-    MONTH: "months?|mths?|mos?|m|monaten?|monat|mois|[ヶケかカヵ]月",
-    WEEK: "weeks?|wks?|w|wochen?|semaines?|週",
-    DAY: "days?|d|tagen?|tag|jours?",
-}
+class AgeRange(NamedTuple):
+    """The least and the most that an age can be, in seconds."""
+
+    least: float
+    most: float
+
+
+_MAX_WORDING = 200
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,3})?"
+# One group for each unit, in the order of AGE_UNITS.
+_UNIT = "|".join(f"({any_of(*words)})" for words in wordlists.AGE_UNITS.values())
 _AMOUNT = re.compile(
-    rf"(?<![\d.])(?:({_NUMBER}) ?(?:[-\u2013~〜]|to|bis|à) ?)?(-?{_NUMBER})\+?[ -]?"
-    rf"(?:{'|'.join(f'({spellings})' for spellings in _UNITS.values())})(?![a-z])"
+    rf"(?<![\d.])(?:({_NUMBER}) ?(?:[-\u2013~〜]|to|bis|à|a|tot|do) ?)?(-?{_NUMBER})\+?[ -]?(?:{_UNIT})(?![a-z])"
 )
-_UNDER = re.compile(r"\b(under|less than|up to|unter|moins d)|<|未満")
-_OVER = re.compile(r"\b(over|more than|older|über|plus d)|>|\+|以上")
-# Shelters draw these lines in different places, so the spans overlap.
-_GROUPS = {
-    r"young adult": (6 * MONTH, 4 * YEAR),
-    r"kitten|puppy|baby|kätzchen|welpe|chaton|chiot|bébé|子猫|仔猫|子犬": (0.0, YEAR - 1),
-    r"young(?! adult)|junior|juvenile|\bjung|jeune": (0.0, 3 * YEAR),
-    r"(?<!young )adult|erwachsen|成猫|成犬": (YEAR, inf),
-    r"s[eé]nior|geriatric|シニア|老猫": (7 * YEAR, inf),
+_UNDER = re.compile(
+    r"\b(under|less than|up to|unter|moins d|menos? d|hasta|até\b|fino a|(minder|jonger) dan|onder|poniżej|mniej)"
+    "|<|未満"
+)
+_OVER = re.compile(
+    r"\b(over|more than|older|über|plus d|(más|mais|più) d|oltre|(meer|ouder) dan|ponad|powyżej)|>|\+|以上"
+)
+# Shelters draw these lines in different places, so the ranges overlap.
+_GROUP_RANGES = {
+    "baby": AgeRange(0, YEAR - 1),
+    "young": AgeRange(0, 3 * YEAR),
+    "young adult": AgeRange(6 * MONTH, 4 * YEAR),
+    "adult": AgeRange(YEAR, inf),
+    "senior": AgeRange(7 * YEAR, inf),
 }
+_HALF = re.compile(r"(?<![\d/])(?:(\d+) +)?1/2(?![\d/])")
 _MONTHS = (
     *("jan|jän", "feb|fév", "mar|mär", "apr|avr", "may|mai", "jun|juin"),
     *("jul|juil", "aug|aoû", "sep", "oct|okt", "nov", "dec|dez|déc"),
 )
-# By number of digits: a spreadsheet's days, and Unix time in seconds or milliseconds.
-_COUNTED = {5: (date(1899, 12, 30), DAY)} | {n: (date(1970, 1, 1), 1 if n < 12 else 0.001) for n in (9, 10, 12, 13)}
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_UNIX_EPOCH = date(1970, 1, 1)
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
-_NAMED = rf"(?P<month>{'|'.join(_MONTHS)})[^\W\d]{{0,7}}\.?"
+_MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[^\W\d]{{0,7}}\.?"
 _DATES = [
     re.compile(rf"(?<!\d){pattern}")
     for pattern in (
@@ -49,79 +60,135 @@ _DATES = [
         rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",
         rf"(?P<either>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}",
         rf"(?P<month>\d\d?)[-/.]{_YEAR}",
-        rf"(?:(?P<day>\d\d?)(?:\.|st|nd|rd|th|er)?[ -]?)?{_NAMED}[ -]{_YEAR}",
-        rf"{_NAMED} (?P<day>\d\d?)(?:st|nd|rd|th)?,? {_YEAR}",
+        rf"(?:(?P<day>\d\d?)(?:\.|st|nd|rd|th|er)?[ -]?)?{_MONTH_NAME}[ -]{_YEAR}",
+        rf"{_MONTH_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? {_YEAR}",
         _YEAR,
     )
 ]
 
 
-def age_range(animal: Animal, now: float) -> Span | None:
-    """The least and the most that the animal's age can be, in seconds. "2 years" lasts until the third birthday."""
-    wording = _plain(animal.age)
-    if not animal.birthday and (stated := _stated(wording)):
-        return stated
-    if days := _days(animal.birthday or wording):
-        first, last = (calendar.timegm(day.timetuple()) for day in (min(days), max(days)))
-        return max(now - last, 0), max(now - first, 0)
-    spans = [span for spellings, span in _GROUPS.items() if re.search(spellings, wording)]
-    return (min(least for least, _ in spans), max(most for _, most in spans)) if spans else None
+def age_range(animal: Animal, now: float) -> AgeRange | None:
+    """Returns how old an animal can be, if the shelter says. "2 years" lasts until the third birthday."""
+    wording = _normalised(animal.age)
+    if not animal.birthday:
+        in_numbers = _range_of_amounts(wording)
+        if in_numbers:
+            return in_numbers
+    days = _possible_days(animal.birthday or wording)
+    if days:
+        return AgeRange(_age_at(now, born=max(days)), _age_at(now, born=min(days)))
+    return _range_of_groups(wording)
 
 
 def birthday(wording: str | None) -> str | None:
-    """As YYYY-MM-DD, if the wording can mean only one day. 01/02/2024 can mean two."""
-    if wording and (unit := _COUNTED.get(len(wording))) and wording.isdecimal():
-        return (unit[0] + timedelta(seconds=int(wording) * unit[1])).isoformat()
-    days = _days(_plain(wording))
-    return days.pop().isoformat() if len(days) == 1 else None
-
-
-def _plain(wording: str | None) -> str:
-    text = unicodedata.normalize("NFKC", (wording or "")[:200].replace("½", " 1/2")).lower()
-    return re.sub(r"(?<![\d/])(?:(\d+) +)?1/2(?![\d/])", lambda half: f"{half[1] or 0}.5", text)
-
-
-def _stated(wording: str) -> Span | None:
-    spans: list[Span] = []
-    previous = least = most = 0.0
-    for start, amount, *units in _AMOUNT.findall(wording):
-        unit = next(unit for unit, spelt in zip(_UNITS, units, strict=True) if spelt)
-        low, high = (float(number.replace(",", ".")) * unit for number in (start or amount, amount))
-        # "11 YEARS -1 MONTHS" is real, but elsewhere a minus is only a dash.
-        if unit < previous:
-            least, most = least + low, most + high
-            spans.pop()
-        else:
-            least, most = abs(low), abs(high)
-        spans.append((least, most + unit - 1))
-        previous = unit
-    if not spans:
+    """Returns a date as YYYY-MM-DD, if the wording can mean only one day. 01/02/2024 can mean two."""
+    if not wording:
         return None
-    least, most = max(min(spans)[0], 0), max(most for _, most in spans)
-    if _UNDER.search(wording):
-        return 0, least - 1
-    return least, inf if _OVER.search(wording) else most
+    counted = _counted_day(wording)
+    if counted:
+        return counted.isoformat()
+    days = _possible_days(_normalised(wording))
+    if len(days) != 1:
+        return None
+    return days.pop().isoformat()
 
 
-def _days(wording: str) -> set[date]:
-    """The first and last day of everything that the wording can mean."""
+def _normalised(wording: str | None) -> str:
+    """Returns a wording in lower case and plain digits, with "1 1/2" as 1.5."""
+    text = (wording or "")[:_MAX_WORDING].replace("½", " 1/2")
+    text = unicodedata.normalize("NFKC", text).lower()
+    return _HALF.sub(lambda half: f"{half[1] or 0}.5", text)
+
+
+def _age_at(now: float, born: date) -> float:
+    return max(now - calendar.timegm(born.timetuple()), 0)
+
+
+def _range_of_amounts(wording: str) -> AgeRange | None:
+    """Reads ages in numbers, such as "1 year 2 months", "6 - 8 years" and "under 1 year"."""
+    ranges: list[AgeRange] = []
+    previous_unit = low = high = 0.0
+    for start, end, *unit_words in _AMOUNT.findall(wording):
+        unit = next(unit for unit, word in zip(wordlists.AGE_UNITS, unit_words, strict=True) if word)
+        if unit < previous_unit:  # It adds to the amount before. "11 YEARS -1 MONTHS" is real.
+            ranges.pop()
+            low += _number(start or end) * unit
+            high += _number(end) * unit
+        else:  # Here a minus is only a dash.
+            low = abs(_number(start or end) * unit)
+            high = abs(_number(end) * unit)
+        ranges.append(AgeRange(low, high + unit - 1))
+        previous_unit = unit
+    age = _covering(ranges)
+    if age and _UNDER.search(wording):
+        return AgeRange(0, age.least - 1)
+    if age and _OVER.search(wording):
+        return AgeRange(age.least, inf)
+    return age
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def _range_of_groups(wording: str) -> AgeRange | None:
+    """Reads ages in words, such as "Kitten" and "Senior"."""
+    ranges = []
+    for group, words in wordlists.AGE_GROUPS.items():
+        wording, found = re.subn(any_of(*words), " ", wording)
+        if found:
+            ranges.append(_GROUP_RANGES[group])
+    return _covering(ranges)
+
+
+def _covering(ranges: list[AgeRange]) -> AgeRange | None:
+    """Returns the one range that holds all of these, as for a pair with two ages."""
+    if not ranges:
+        return None
+    return AgeRange(max(min(ranges).least, 0), max(age.most for age in ranges))
+
+
+def _counted_day(wording: str) -> date | None:
+    """Reads a spreadsheet's count of days, and Unix time in seconds or milliseconds, by the number of digits."""
+    if not wording.isdecimal():
+        return None
+    if len(wording) == 5:
+        return _SPREADSHEET_EPOCH + timedelta(days=int(wording))
+    if len(wording) in (9, 10):
+        return _UNIX_EPOCH + timedelta(seconds=int(wording))
+    if len(wording) in (12, 13):
+        return _UNIX_EPOCH + timedelta(milliseconds=int(wording))
+    return None
+
+
+def _possible_days(wording: str) -> set[date]:
+    """Returns the first and the last day of everything that the dates in a wording can mean."""
     days: set[date] = set()
     for pattern in _DATES:
         for found in pattern.finditer(wording):
-            days.update(_readings(found.groupdict()))
+            for month, day in _months_and_days(found.groupdict()):
+                with suppress(ValueError):  # No such day.
+                    days.add(date(int(found["year"]), month, day))
         wording = pattern.sub(" ", wording)
     return days
 
 
-def _readings(parts: dict[str, str]) -> Iterator[date]:
-    year, month, day = int(parts["year"]), parts.get("month"), parts.get("day")
+def _months_and_days(parts: dict[str, str]) -> Iterator[tuple[int, int]]:
     if "either" in parts:
-        pairs = [(int(parts["either"]), int(parts["other"])), (int(parts["other"]), int(parts["either"]))]
-    elif month:
-        number = next((n for n, names in enumerate(_MONTHS, 1) if month in names.split("|")), 0) or int(month)
-        pairs = [(number, int(day))] if day else [(number, first_or_last) for first_or_last in (1, 28, 29, 30, 31)]
+        yield int(parts["either"]), int(parts["other"])
+        yield int(parts["other"]), int(parts["either"])
+    elif parts.get("day"):
+        yield _month_number(parts["month"]), int(parts["day"])
+    elif parts.get("month"):
+        for first_or_last_day in (1, 28, 29, 30, 31):
+            yield _month_number(parts["month"]), first_or_last_day
     else:
-        pairs = [(1, 1), (12, 31)]
-    for pair in pairs:
-        with suppress(ValueError):
-            yield date(year, *pair)
+        yield 1, 1
+        yield 12, 31
+
+
+def _month_number(month: str) -> int:
+    for number, names in enumerate(_MONTHS, 1):
+        if month in names.split("|"):
+            return number
+    return int(month)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from seekcat.domain import ages, animals, clock, text, vocabulary
+from seekcat.domain import ages, animals, clock, text, vocabulary, wordlists
 from seekcat.domain.animals import Animal, Listing
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -77,7 +77,7 @@ def parser_version(shelter: Shelter) -> str:
 def _code_hash() -> str:
     """Hashes the code that decides a parse. An upgrade from git may leave the version number as it was."""
     files = sorted(Path(__file__).parent.glob("*.py"))
-    for module in (ages, animals, clock, text, vocabulary):
+    for module in (ages, animals, clock, text, vocabulary, wordlists):
         files.append(Path(str(module.__file__)))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 

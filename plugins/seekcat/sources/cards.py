@@ -13,8 +13,6 @@ MAX_FACT_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 10_000
 MAX_PHOTOS = 20
 _NOT_SHORT_FACTS = frozenset({"id", "name", "description", "photo", "link"})
-_UNSTATED = {"", "-", "n/a", "null", "none", "unknown", "u", "no age", "age unknown", "unknown gender", "unbekannt"}
-_PLACEHOLDER = re.compile(r"(?i)photo-not-available|/no[_-]?(pic|photo|image)[^/]*$|placeholder[^/]*$")
 
 
 def animal_from(
@@ -62,7 +60,7 @@ def _stated_facts(facts: Mapping[str, object]) -> dict[str, str]:
     for fact, value in facts.items():
         if fact not in _NOT_SHORT_FACTS:
             text = as_text(value)
-            if text.casefold() not in _UNSTATED:
+            if not vocabulary.is_unstated(text):
                 stated[fact] = clip(text, MAX_FACT_LENGTH)
     return stated
 
@@ -71,7 +69,7 @@ def _gallery(base: str, photos: list[object]) -> tuple[str, ...]:
     addresses: list[str] = []
     for photo in photos:
         address = markup.absolute(base, as_text(photo))
-        if address and address not in addresses and not _PLACEHOLDER.search(address):
+        if address and address not in addresses and not vocabulary.is_placeholder_photo(address):
             addresses.append(address)
         if len(addresses) == MAX_PHOTOS:
             break
@@ -119,7 +117,7 @@ def as_text(value: object) -> str:
 
 def joined(*values: object) -> str:
     """Joins two breeds or two colours into one."""
-    stated = [text for text in map(as_text, values) if text.casefold() not in _UNSTATED]
+    stated = [text for text in map(as_text, values) if not vocabulary.is_unstated(text)]
     return "/".join(dict.fromkeys(stated))
 
 

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from seekcat.domain import vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.text import one_line
 from seekcat.errors import ParseError
@@ -127,6 +128,6 @@ def _animal(card: etree._Element, folder: str) -> Animal | None:
 
 
 def _photo(base: str, link: str) -> str | None:
-    if "photo-not-available" in link.lower():
+    if vocabulary.is_placeholder_photo(link):
         return None
     return markup.absolute(base, f"https:{link}" if link.startswith("//") else link)

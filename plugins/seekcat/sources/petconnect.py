@@ -9,6 +9,7 @@ from lxml import etree
 
 from seekcat.domain import vocabulary
 from seekcat.domain.animals import Animal
+from seekcat.domain.wordlists import ANY_ANIMAL, APPLICATION_PENDING
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
@@ -23,9 +24,9 @@ _DETAILS = re.compile(r"Details\(\s*'([^']*)',\s*'([^']*)',\s*'([^']+)'")
 _PROFILE = re.compile(r"/Details(?:Main)?/([\w-]+)/([\w-]+)")
 _GREETING = re.compile(r"(?i)\bmy name is (.{1,60}?)(?: and I\b|[.!,]|$)")
 _SEX_COLOR_BREED = re.compile(r"I am an? ([\w ]{0,20}male), (?:([a-z ]{1,60}) )?([A-Z][^.]{0,100})")
-_SIGNPOST = re.compile(r"(?i)\W*(more|barn|working) (\w+ )?(cats|kittens|dogs|puppies|pets|animals)\b.*")
+_SIGNPOST = re.compile(rf"(?i)\W*(more|barn|working) (\w+ )?({ANY_ANIMAL.plural})\b.*")
 _NO_BREED_GIVEN = re.compile(r"(?i)\b(not|no longer|don't)\b")
-_PENDING = re.compile(r"(?i)(application|adoption) pending")
+_PENDING = re.compile(rf"(?i){APPLICATION_PENDING}")
 _SPECIES_BY_CODE = {"CAT": "Cat", "DOG": "Dog", "OTHER": "Other"}
 
 

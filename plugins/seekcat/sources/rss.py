@@ -59,8 +59,8 @@ def _species_category(categories: list[str]) -> str | None:
     """Returns the category that names the species, unless the categories name several."""
     by_species = {}
     for category in categories:
-        species = vocabulary.species(category)
-        if species in ("cat", "dog", "rabbit"):
+        species = vocabulary.species_of_tag(category)
+        if species:
             by_species[species] = category
     if len(by_species) != 1:
         return None

@@ -4,31 +4,32 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from seekcat.domain import vocabulary
+from seekcat.domain import vocabulary, wordlists
+from seekcat.domain.wordlists import ANY_ANIMAL, any_of
 from seekcat.sources.elements import HEADINGS, Fragment, class_and_id, element_text
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 _YEAR_HEADING = re.compile(r"(\w+ )?20\d\d")
-_FORMER = (
-    r"(our |recent(ly)? |already |previously |happily |some of our |past )*"
-    r"(adopted|rehomed|homed|alumni|happy (tails?|tales|end(ing)?s?)|success(es| stories)|found (\w+ ){0,2}homes?)"
-    r"( (and |& )?(cats|kittens|kitties|dogs|pupp?(ie)?s|pets|animals|friends)){0,2}"
-    r"|(recent|past|successful) adoptions|adoption success(es| stories)"
-    r"|(bereits |schon |erfolgreich |glücklich |unsere )*(vermittelte?( \w+)?|zuhause gefunden|glückspilze)"
-    r"|(nos |les |chats |déjà |récemment |ils (ont été|sont) )*adoptée?s|ils ont trouvé (une|leur) famille"
-    r"|(ya |já |già |nuestros )?(adop?tad[oa]s|adottat[ie])|finales felices|finais felizes|geplaatst|geadopteerd"
-    r"|\w{0,6}(譲渡済み?|譲渡決定|卒業生?|里親が決ま\w+)(の?(猫|ねこ|子)(たち)?)?"
+_ADOPTED = any_of(
+    wordlists.ADOPTED, wordlists.ADOPTED_PLURAL, wordlists.ADOPTED_TITLES, wordlists.ADOPTED_WHOLE_HEADINGS
 )
-_FORMER_HEADING = re.compile(rf"(?i)\W*(20\d\d )?({_FORMER})( (in |en )?20\d\d)?[\W\d]*")
-_FORMER_SECTION = re.compile(
-    r"(?i)(?<!\S)((section|tab|recently)[-_])?(adopted|alumni|happy[-_]?tails|success[-_]stories|vermittelt|adoptes)"
-    r"([-_]?(cats|pets|animals|grid|list|section|gallery))?(?!\S)"
+_ADOPTED_UNSPACED = any_of(wordlists.ADOPTED_UNSPACED, wordlists.ADOPTED_WHOLE_HEADINGS_UNSPACED)
+_ADOPTED_PHRASE = (
+    rf"(({wordlists.ADOPTED_QUALIFIERS}) )*({_ADOPTED})( (and |& )?({ANY_ANIMAL.plural}|friends)){{0,2}}"
+    rf"|\w{{0,6}}({_ADOPTED_UNSPACED})(の?({ANY_ANIMAL.unspaced}|子)(たち)?)?"
+)
+_ADOPTED_HEADING = re.compile(rf"(?i)\W*(20\d\d )?({_ADOPTED_PHRASE})( (in |en )?20\d\d)?[\W\d]*")
+_ADOPTED_CLASS_WORD = any_of(wordlists.ADOPTED, wordlists.ADOPTED_TITLES, "adoptes").replace(" ", "[-_]?")
+_ADOPTED_CLASS = re.compile(
+    rf"(?i)(?<!\S)((section|tab|recently)[-_])?({_ADOPTED_CLASS_WORD})"
+    rf"([-_]?({ANY_ANIMAL.plural}|grid|list|section|gallery))?(?!\S)"
 )
 # In the plural, since a cat may be called Bunny.
 _SPECIES_HEADING = re.compile(
-    r"(?i)\W*(?:(?:our|available|adoptable|adult|meet|the|unsere|nos|les|nuestros) )*(\w+(?:[sx]|en)|hunde|[犬猫])"
+    r"(?i)\W*(?:(?:our|available|adoptable|adult|meet|the|unsere|nos|les|nuestros) )*"
+    rf"({ANY_ANIMAL.plural}|{ANY_ANIMAL.unspaced})"
     r"(?: (?:available|for adoption|available for adoption|zur vermittlung|à l.adoption|à adopter|en adopción))?\W*"
 )
 
@@ -54,7 +55,8 @@ class _PageSection:
 
 
 def is_adopted_heading(text: str) -> bool:
-    return bool(_FORMER_HEADING.fullmatch(text))
+    """Whether a heading says, and says no more than, that the animals under it have found homes."""
+    return bool(_ADOPTED_HEADING.fullmatch(text)) and not vocabulary.is_negated(text)
 
 
 def implied_facts(soup: "Tag", cards: list[Fragment]) -> list[dict[str, str]]:
@@ -91,15 +93,16 @@ def _status_from_containers(cards: list[Fragment]) -> list[dict[str, str]]:
 
 def _is_in_adopted_container(card: Fragment) -> bool:
     for ancestor in card[0].parents:
-        if ancestor.attrs and ancestor.name not in ("body", "html") and _FORMER_SECTION.search(class_and_id(ancestor)):
+        if ancestor.attrs and ancestor.name not in ("body", "html") and _ADOPTED_CLASS.search(class_and_id(ancestor)):
             return True
     return False
 
 
 def _species_named(heading: "Tag") -> str | None:
-    found = heading.name != "h1" and _SPECIES_HEADING.fullmatch(element_text(heading))
-    species = vocabulary.species(found[1]) if found else None
-    return species if species in vocabulary.KNOWN_SPECIES else None
+    if heading.name == "h1":
+        return None
+    found = _SPECIES_HEADING.fullmatch(element_text(heading))
+    return vocabulary.species_of_tag(found[1]) if found else None
 
 
 def _find_sections(soup: "Tag", cards: list[Fragment]) -> list[_PageSection]:

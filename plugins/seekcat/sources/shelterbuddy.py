@@ -8,6 +8,7 @@ from lxml import etree
 from seekcat.domain import vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.text import one_line
+from seekcat.domain.wordlists import ANY_SEX
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
@@ -18,7 +19,7 @@ from seekcat.sources.cards import animal_from
 _CARDS = markup.of_class("searchResultsCell")
 _RESULTS = markup.of_class("search-results-table")
 _PAGER = markup.of_class("SearchResultsPageLink")
-_SEX_AND_AGE = re.compile(r"(?P<sex>Male|Female|Unknown)\b[ -]*(?P<age>.*)")
+_SEX_AND_AGE = re.compile(rf"(?P<sex>(?i:{ANY_SEX.plain})|Unknown)\b[ -]*(?P<age>.*)")
 _PROFILE_LABELS = {
     "species": "Type",
     "breed": "Breed",

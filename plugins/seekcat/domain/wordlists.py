@@ -1,0 +1,145 @@
+"""The words for species, sex, age and status, as pieces of regular expressions with no capturing groups.
+
+Every pattern that needs such a word is built from these lists. A wrong species or a wrong "adopted" hides a cat,
+so words that can mislead are kept apart from those that mean the same wherever they stand.
+"""
+
+from typing import NamedTuple
+
+from seekcat.domain.clock import DAY, MONTH, WEEK, YEAR
+
+
+def any_of(*patterns: str) -> str:
+    """Joins patterns into one that matches any of them. Empty ones are left out."""
+    return "|".join(filter(None, patterns))
+
+
+class SpeciesWords(NamedTuple):
+    singular: str
+    plural: str
+    unspaced: str = ""
+    """In scripts that put no spaces between words."""
+    stems: str = ""
+    """They hint at a page's topic and name no animal's species, since "hundefreundlich" may describe a cat."""
+    in_code: str = ""
+    """The few that sites use in class names and paths."""
+
+
+class Words(NamedTuple):
+    plain: str = ""
+    """They can be picked out of any text on a card."""
+    unspaced: str = ""
+    """The same, in scripts that put no spaces between words."""
+    loose: str = ""
+    """They count only in a field that is known to hold the fact: "Tommy Boy" is no sex, and "5 m" no age."""
+
+
+def merged(*lists: Words) -> Words:
+    """Joins several lists, kind by kind."""
+    return Words(*map(any_of, *lists))
+
+
+UNSTATED = frozenset(
+    ["", "-", "n/a", "null", "none", "u", "unknown", "no age", "age unknown", "unknown gender", "unbekannt", "inconnu"]
+)
+
+SPECIES = {
+    "cat": SpeciesWords(
+        singular=r"cat|kitt(?:en|ie|y)|feline|\w{0,20}katze|kater|chat(?:te|on)?|gat+(?:it)?[oa]|katt?|kot|kočka"
+        "|кошка|pisică",
+        plural=r"cats|kitt(?:en|ie|y)s|felines|\w{0,20}katzen|kätzchen|chat(?:te|on)?s|gat+(?:it)?[oa]s|gatt[ie]"
+        "|katte[nr]|kattungar|koty|kočky|кошки|котята|pisici",
+        unspaced="猫|貓|ねこ|ネコ",
+        stems=r"katze|kater|\bkatt(?:er|ung)|\bkočk|кошк|котят|pisic",
+        in_code="cat|katze|chat",
+    ),
+    "dog": SpeciesWords(
+        singular="dog|puppy|canine|hund|hündin|rüde|welpe|chien(?:ne)?|chiot|perr(?:it)?[oa]|cane|cão|hond|собака",
+        plural="dogs|pups|puppies|canines|hunde|welpen|chien(?:ne)?s|chiots|perr(?:it)?[oa]s|cani|cães|honden|psy"
+        "|собаки",
+        unspaced="犬|いぬ|イヌ",
+        stems="hund|собак",
+        in_code="dog|hund|chien",
+    ),
+    "rabbit": SpeciesWords("rabbit|bunny|lapin", "rabbits|bunnies|kaninchen|lapins", "うさぎ|ウサギ", in_code="rabbit"),
+    "bird": SpeciesWords("bird|vogel|oiseau", "birds|vögel|oiseaux"),
+    "horse": SpeciesWords("horse|equine|pferd|cheval", "horses|pferde"),
+}
+# "Cachorro" is a dog in Portuguese, and any young animal in Spanish.
+_NO_SPECIES = SpeciesWords(
+    singular="pet|animal|cachorr[oa]",
+    plural="pets|animals|kleintiere|animaux|animales|animali|animais|cachorr[oa]s",
+    stems=r"tier(?!s?\b)",
+)
+ANY_ANIMAL = SpeciesWords(*map(any_of, *SPECIES.values(), _NO_SPECIES))
+
+SEXES = {
+    "female": Words(
+        plain="female|weiblich|weibchen|femelle|hembra|fêmea|femmina|vrouwtje|samica|hona|девочка",
+        unspaced="メス|雌|女の子|♀",
+        loose="females|girl",
+    ),
+    "male": Words(
+        plain="male|männlich|männchen|mâle|macho|maschio|mannetje|samiec|hane|мальчик",
+        unspaced="オス|雄|男の子|♂",
+        loose="males|boy",
+    ),
+}
+ANY_SEX = merged(*SEXES.values())
+# Sites use these for categories too, as in "Katzen und Kater".
+SEXED_NOUNS = {"female": "kätzin|hündin", "male": "kater|rüde"}
+
+# By their length in seconds. On a card, "seit 2 Jahren", "3 days ago" and "2週間" are seldom ages.
+AGE_UNITS = {
+    YEAR: Words("years?|yrs?|jahre?|ans?|a[ñn]os?|ann[io]|jaar|lata?|rok", "歳|才", loose="y/?o|y|jahren"),
+    MONTH: Words(
+        r"months?|mths?|mos?|monate?|mois|mes(?:es|[ei])?|maand(?:en)?|miesi\w+", "[ヶケかカヵ]月", loose="m|monaten"
+    ),
+    WEEK: Words("weeks?|wks?|wochen?|semaines?|semanas?", loose="w|週"),
+    DAY: Words(loose="days?|d|tage?|tagen|jours?"),
+}
+# "Young adult" comes before the two groups whose words it holds.
+AGE_GROUPS = {
+    "young adult": Words("young adult"),
+    "baby": Words("kitten|puppy|baby|welpe|chaton|chiot|bébé", "子猫|仔猫|子犬", loose="kätzchen"),
+    "young": Words("young|junior|juvenile", loose="jung|jeune"),
+    "adult": Words("adulte?|erwachsen", "成猫|成犬"),
+    "senior": Words("s[eé]nior|geriatric", "シニア|老猫"),
+}
+ANY_AGE_GROUP = merged(*AGE_GROUPS.values())
+
+# These are said of one animal or of many.
+ADOPTED_ENGLISH = "adopted|rehomed"
+ADOPTED_GERMAN = "vermittelt|adoptiert|zuhause gefunden"
+ADOPTED = any_of(ADOPTED_ENGLISH, ADOPTED_GERMAN, "geadopteerd")
+ADOPTED_UNSPACED = "譲渡済み?|譲渡決定|里親(?:さん|様)?決定"
+# In a heading these are one card's badge, and say nothing of the cards after it.
+ADOPTED_SINGULAR = r"adoptée?|ado[pt]?tad[oa]|adottat[oa]|found (?:a|my|his|her) (?:\w+ )?home"
+ADOPTED_SINGULAR_UNSPACED = "譲渡しました|譲渡(?:が決ま|にな)りました|飼い主(?:さん|様)?が決まりました"
+ADOPTED_PLURAL = "adoptée?s|ado[pt]?tad[oa]s|adottat[ie]"
+# These may stand before any of the above.
+ADOPTED_QUALIFIERS = (
+    "our|some of our|recent(?:ly)?|already|previously|happily|past|bereits|schon|erfolgreich|glücklich|unsere"
+    "|nos|les|chats|déjà|récemment|ils ont été|ils sont|ya|já|già|nuestros"
+)
+# Titles for the animals that have gone. They are no status: "Happy Tails" may be a cat's name.
+ADOPTED_TITLES = (
+    "alumni|happy (?:tails?|tales|end(?:ing)?s?)|success stories|vermittelte|glückspilze|finales felices|finais felizes"
+)
+# These count only as a whole heading: "geplaatst" also dates a post, and "success" is a common class name.
+ADOPTED_WHOLE_HEADINGS = (
+    r"homed|success(?:es)?|found (?:\w+ ){0,2}homes?|(?:recent|past|successful) adoptions"
+    r"|adoption success(?:es| stories)|vermittelte? \w+|ils ont trouvé (?:une|leur) famille|geplaatst"
+)
+ADOPTED_WHOLE_HEADINGS_UNSPACED = r"卒業生?|里親が決ま\w+"
+
+# Only this one is plain enough to count in the middle of a story.
+APPLICATION_PENDING = "(?:adoption|application)s?[ -]pending"
+RESERVED = any_of(APPLICATION_PENDING, "reserved|on[ -]hold|pending[ -]adoption|pre-?adopted|reserviert|réservée?s?")
+RESERVED_UNSPACED = "トライアル中|交渉中"
+
+# As in "must be adopted with Tom", "wird nur zu zweit vermittelt" and "not reserved".
+NEGATIONS = (
+    "be|not|never|no|nein|get|getting|if|until|together|nicht|wird|werden|nur|zusammen|être|ser|essere|pas|non"
+    r"|ensemble|junt[oa]s|insieme|samen|niet|worden|adopt\w+ (?:with|as|avec)"
+)
