@@ -49,6 +49,14 @@ def test_real_profiles(name):
     assert "<br" not in profile.description
 
 
+def test_a_card_means_the_same_as_on_any_platform():
+    unknown = cat(0, species="Unknown", sex="Unknown/Unknown", breed="Unknown", age="NO AGE", photo_url="/no_photo.png")
+    intact = cat(1, sex="Male/Intact", name="M" * 1_000)
+    first, second = read(pages.listing([unknown, intact])).animals
+    assert {first.species, first.sex, first.neutered, first.breed, first.age, first.photo_url} == {None}
+    assert (second.sex, second.neutered, len(second.name)) == ("Male", False, 300)
+
+
 def test_cards_are_recognised_whatever_wraps_them_and_wherever_they_are_served():
     page = pages.listing([cat(0, name="Zoë"), cat(1, photo_url=None)]).replace(' id="tblSearchResults"', "")
     page = page.replace("</ul>", '<li><div class="list-item"> </div></li></ul>')

@@ -1,7 +1,9 @@
 """Makes an animal of what a card or a row says, so that facts mean the same on every platform."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 from seekcat.domain import ages, vocabulary
 from seekcat.domain.animals import Animal
@@ -12,11 +14,15 @@ MAX_ID_LENGTH = 300
 MAX_FACT_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 10_000
 MAX_PHOTOS = 20
-_NOT_SHORT_FACTS = frozenset({"id", "name", "description", "photo", "link"})
+_PLAIN_VALUES = (str, int, float)
+_COMPANY_BY_FACT = {"good_with_cats": "cats", "good_with_dogs": "dogs", "good_with_children": "children"}
+_SHORT_FACTS = frozenset(
+    ["species", "sex", "neutered", "breed", "age", "birthday", "color", "location", "status", "reserved", "fee"]
+).union(_COMPANY_BY_FACT)
 
 
 def animal_from(
-    space: str, base: str, facts: Mapping[str, object], photos: Iterable[object] = (), tags: Iterable[object] = ()
+    space: str, base: str, facts: Mapping[str, object], photos: Iterable[object] = (), tags: Sequence[object] = ()
 ) -> Animal | None:
     """Cleans a card's facts into an animal, or returns None if the card has no id.
 
@@ -25,47 +31,49 @@ def animal_from(
     animal_id = as_text(facts.get("id"))
     if not animal_id or len(animal_id) > MAX_ID_LENGTH:
         return None
-    stated = _stated_facts(facts)
+    # This runs for every card of every listing, so it does work only for the facts that a card has.
+    fields: dict[str, Any] = _short_facts(facts)
+    fields["neutered"] = _neutered(fields.get("neutered"), fields.get("sex"))
+    if "reserved" in fields:
+        fields["reserved"] = vocabulary.yes(fields["reserved"])
+    if "birthday" in fields:
+        fields.setdefault("age", _birthday_as_age(fields["birthday"]))
+        fields["birthday"] = ages.birthday(fields["birthday"])
+    if tags or not fields.keys().isdisjoint(_COMPANY_BY_FACT):
+        for fact, company in _COMPANY_BY_FACT.items():
+            fields[fact] = _good_with(company, fields.get(fact), tags)
+    if "description" in facts:
+        fields["description"] = _description(facts["description"])
     gallery = _gallery(base, [facts.get("photo"), *photos])
-    labels = list(map(as_text, tags))
-    birthday = ages.birthday(stated.get("birthday"))
-    return Animal(
-        space,
-        animal_id,
-        name=clip(as_text(facts.get("name")), MAX_FACT_LENGTH) or animal_id,
-        species=stated.get("species"),
-        sex=stated.get("sex"),
-        neutered=_neutered(stated.get("neutered"), stated.get("sex")),
-        breed=stated.get("breed"),
-        age=stated.get("age") or _birthday_as_age(stated.get("birthday")),
-        birthday=birthday,
-        color=stated.get("color"),
-        location=stated.get("location"),
-        status=stated.get("status"),
-        reserved=vocabulary.yes(stated.get("reserved")),
-        fee=stated.get("fee"),
-        good_with_cats=_good_with("cats", stated.get("good_with_cats"), labels),
-        good_with_dogs=_good_with("dogs", stated.get("good_with_dogs"), labels),
-        good_with_children=_good_with("children", stated.get("good_with_children"), labels),
-        description=_description(facts.get("description")),
-        photo_url=gallery[0] if gallery else None,
-        photos=gallery if len(gallery) > 1 else (),
-        profile_url=markup.absolute(base, as_text(facts.get("link"))),
-    )
+    if gallery:
+        fields["photo_url"] = gallery[0]
+    if len(gallery) > 1:
+        fields["photos"] = tuple(gallery)
+    fields["profile_url"] = markup.absolute(base, as_text(facts.get("link")))
+    name = clip(as_text(facts.get("name")), MAX_FACT_LENGTH) or animal_id
+    return Animal(space, animal_id, name, **fields)
 
 
-def _stated_facts(facts: Mapping[str, object]) -> dict[str, str]:
+def _short_facts(facts: Mapping[str, object]) -> dict[str, str]:
     """Returns the short facts as text, without those that say "Unknown" or the like."""
     stated = {}
     for fact, value in facts.items():
-        if fact not in _NOT_SHORT_FACTS:
-            text = as_text(value)
-            if not vocabulary.is_unstated(text):
-                stated[fact] = clip(text, MAX_FACT_LENGTH)
+        if fact in _SHORT_FACTS and isinstance(value, _PLAIN_VALUES):
+            text = _stated_text(value)
+            if text:
+                stated[fact] = text
     return stated
 
 
-def _gallery(base: str, photos: list[object]) -> tuple[str, ...]:
+@lru_cache(maxsize=1_024, typed=True)  # A listing repeats a few breeds, ages and places.
+def _stated_text(value: str | float) -> str | None:
+    text = as_text(value)
+    if vocabulary.is_unstated(text):
+        return None
+    return clip(text, MAX_FACT_LENGTH)
+
+
+def _gallery(base: str, photos: list[object]) -> list[str]:
     addresses: list[str] = []
     for photo in photos:
         address = markup.absolute(base, as_text(photo))
@@ -73,9 +81,10 @@ def _gallery(base: str, photos: list[object]) -> tuple[str, ...]:
             addresses.append(address)
         if len(addresses) == MAX_PHOTOS:
             break
-    return tuple(addresses)
+    return addresses
 
 
+@lru_cache(maxsize=256)
 def _neutered(answer: str | None, sex: str | None) -> bool | None:
     """Reads a card's own answer, or else a sex such as "Spayed Female"."""
     neutered = vocabulary.yes(answer)
@@ -86,17 +95,17 @@ def _neutered(answer: str | None, sex: str | None) -> bool | None:
     return neutered
 
 
-def _birthday_as_age(born: str | None) -> str | None:
+def _birthday_as_age(born: str) -> str | None:
     """Returns a date of birth in the shelter's words, unless it is a count of days or seconds."""
-    if born and born.isdecimal() and len(born) != len("2020"):
+    if born.isdecimal() and len(born) != len("2020"):
         return ages.birthday(born)
     return born
 
 
-def _good_with(company: str, answer: str | None, tags: list[str]) -> bool | None:
+def _good_with(company: str, answer: str | None, tags: Sequence[object]) -> bool | None:
     is_good = vocabulary.yes(answer)
     if is_good is None:
-        return vocabulary.good_with(company, [answer or "", *tags])
+        return vocabulary.good_with(company, [answer or "", *map(as_text, tags)])
     return is_good
 
 
@@ -106,7 +115,7 @@ def _description(value: object) -> str | None:
 
 def as_text(value: object) -> str:
     """Returns a string or a number as one line. Anything else gives the empty text."""
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, _PLAIN_VALUES):
         return ""
     text = one_line(str(value))
     # An export may write the id 12 as 12.0, and it is still the same animal.

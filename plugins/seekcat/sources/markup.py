@@ -62,7 +62,9 @@ def require_end(page: Page) -> None:
 
 def of_class(name: str) -> etree.XPath:
     """Compiles a search for the elements that have a class."""
-    return etree.XPath(f".//*[@class][contains(concat(' ', normalize-space(@class), ' '), ' {name} ')]")
+    is_whole_word = f"contains(concat(' ', normalize-space(.), ' '), ' {name} ')"
+    # The first test is much cheaper, and rules out nearly every element.
+    return etree.XPath(f"descendant::*/@class[contains(., '{name}')][{is_whole_word}]/..")
 
 
 def element_text(element: etree._Element | None) -> str:

@@ -3,18 +3,17 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import urljoin
 
 from lxml import etree
 
-from seekcat.domain import vocabulary
 from seekcat.domain.animals import Animal
-from seekcat.domain.text import one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup
 from seekcat.sources.base import Source
-from seekcat.sources.cards import MAX_ID_LENGTH, animal_from
+from seekcat.sources.cards import animal_from, extract
 
 SPACE = "petpoint"
 _ADDRESS = re.compile(r"(?i)/wsAdoptableAnimals2?\.aspx")
@@ -24,6 +23,16 @@ _LINK_ID = re.compile(r"(?i)[?&]id=(\d+)")
 _CARDS = markup.of_class("list-item")
 _CARD_TAIL = 300
 """Bytes: room for the last card's last field, and the location after it."""
+_FACTS_BY_CLASS = {
+    "list-animal-id": "id",
+    "list-animal-name": "name",
+    "list-animal-species": "species",
+    "list-anima-species": "species",  # Older pages have the vendor's typo.
+    "list-animal-sexSN": "sex",
+    "list-animal-breed": "breed",
+    "list-animal-age": "age",
+    "hidden": "location",
+}
 _PROFILE_ELEMENT_IDS = {
     "id": "lblID",
     "name": "lbName",
@@ -82,7 +91,7 @@ class Petango(Source):
         photos = []
         for element_id, element in by_id.items():
             if element_id.startswith(("imgAnimalPhoto", "lnkPhoto")):
-                photos.append(_photo(page.url, str(element.get("src") or element.get("href") or "")))
+                photos.append(_with_scheme(str(element.get("src") or element.get("href") or "")))
         return animal_from(SPACE, page.url, facts, photos)
 
 
@@ -93,41 +102,50 @@ def _is_empty_list(root: etree._Element) -> bool:
 
 
 def _animal(card: etree._Element, folder: str) -> Animal | None:
-    fields: dict[str, str] = {}
+    facts: dict[str, str] = {}
     link = photo = ""
     for element in card.iterdescendants():
-        if element.tag == "a":
+        tag = element.tag
+        if tag == "a":
             link = link or element.get("href", "")
-        elif element.tag == "img":
+        elif tag == "img":
             photo = photo or element.get("src", "")
-        elif (classes := element.get("class")) and not classes.endswith("-block"):
-            text = one_line("".join(element.itertext()) if len(element) else element.text or "")
-            for name in classes.split():
-                fields[name] = text
+        else:
+            fact = _fact_of_class(element.get("class"))
+            if fact:
+                facts[fact] = _text(element)
 
-    if popup := _POPUP.search(link):
+    link = _profile_address(link, folder)
+    facts["link"] = link
+    facts["photo"] = _with_scheme(photo)
+    facts["id"] = facts.get("id", "").strip() or extract(link, _LINK_ID)
+    facts["sex"], _, facts["neutered"] = facts.get("sex", "").partition("/")  # As in "Female/Spayed".
+    return animal_from(SPACE, folder, facts)
+
+
+@lru_cache(maxsize=64)  # Every card has the same few.
+def _fact_of_class(classes: str | None) -> str | None:
+    for name in (classes or "").split():
+        if name in _FACTS_BY_CLASS:
+            return _FACTS_BY_CLASS[name]
+    return None
+
+
+def _text(element: etree._Element) -> str:
+    if len(element):
+        return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    return element.text or ""
+
+
+def _profile_address(link: str, folder: str) -> str:
+    popup = _POPUP.search(link)
+    if popup:
         link = popup[1]
-    animal_id = fields.get("list-animal-id") or (found[1] if (found := _LINK_ID.search(link)) else None)
-    if not animal_id or len(animal_id) > MAX_ID_LENGTH:
-        return None
-    sex, _, altered = fields.get("list-animal-sexSN", "").partition("/")
-    return Animal(
-        SPACE,
-        animal_id,
-        name=fields.get("list-animal-name") or animal_id,
-        # Older pages have the vendor's typo.
-        species=fields.get("list-animal-species") or fields.get("list-anima-species") or None,
-        sex=sex if sex not in ("", "Unknown") else None,
-        neutered=altered in ("Spayed", "Neutered") or None,
-        breed=fields.get("list-animal-breed") or None,
-        age=fields.get("list-animal-age") or None,
-        location=fields.get("hidden") or None,
-        photo_url=_photo(folder, photo),
-        profile_url=markup.absolute(folder, folder + link if _DETAILS.match(link) else link),
-    )
+    if _DETAILS.match(link):
+        return folder + link  # Much faster than resolving it.
+    return link
 
 
-def _photo(base: str, link: str) -> str | None:
-    if vocabulary.is_placeholder_photo(link):
-        return None
-    return markup.absolute(base, f"https:{link}" if link.startswith("//") else link)
+def _with_scheme(photo: str) -> str:
+    """Makes a photo with no scheme https, even on a list that is served over http."""
+    return f"https:{photo}" if photo.startswith("//") else photo
