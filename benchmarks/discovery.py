@@ -7,6 +7,7 @@ A folder holds NAME.html and NAME.json for each page. The JSON has the page's `u
 import json
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks import measuring
 from seekcat.discovery import structure
@@ -16,55 +17,87 @@ from seekcat.sources import markup, read_listing
 from seekcat.sources.elements import base_address
 
 COLUMNS = "Right animals", "Every name", "Every photo", "Every link"
+YES_OR_NO = {True: "yes", False: "no"}
 
 
-def letters(wording):
-    return "".join(filter(str.isalnum, wording or "")).casefold()
+class Agreement(NamedTuple):
+    """Whether each of these is what the label says."""
+
+    name: bool
+    photo: bool
+    link: bool
+
+
+def letters(text):
+    return "".join(filter(str.isalnum, text or "")).casefold()
 
 
 def agreement(animal, label, base):
-    """Whether the name, the photo and the link are the label's."""
-    return (
-        letters(animal.name) in (letters(label["name"]), letters(label.get("heading"))),
-        animal.photo_url == markup.absolute(base, label["photo"]),
-        animal.profile_url == markup.absolute(base, label["link"]),
+    return Agreement(
+        name=letters(animal.name) in (letters(label["name"]), letters(label.get("heading"))),
+        photo=animal.photo_url == markup.absolute(base, label["photo"]),
+        link=animal.profile_url == markup.absolute(base, label["link"]),
     )
 
 
-def label_of(animal, labels, base):
-    def evidence(label):
-        name, photo, link = agreement(animal, label, base)
-        is_mentioned = letters(label["name"]) in letters(animal.name)
-        return name + is_mentioned / 2 + bool(photo and label["photo"]) + bool(link and label["link"])
+def similarity(animal, label, base):
+    agrees = agreement(animal, label, base)
+    points = 0
+    if agrees.name:
+        points += 1
+    if letters(label["name"]) in letters(animal.name):
+        points += 0.5
+    if agrees.photo and label["photo"]:
+        points += 1
+    if agrees.link and label["link"]:
+        points += 1
+    return points
 
-    return max((n for n, label in enumerate(labels) if evidence(label)), key=lambda n: evidence(labels[n]), default=-1)
+
+def label_index(animal, labels, base):
+    """Returns the index of the label that fits an animal best, or -1 if none does."""
+    points = [similarity(animal, label, base) for label in labels]
+    if not any(points):
+        return -1
+    return points.index(max(points))
 
 
-def read(file):
-    expected = json.loads(file.with_suffix(".json").read_text())
-    page = Page(expected["url"], "text/html; charset=utf-8", file.read_bytes())
+def discovered_animals(page):
     proposal = structure.propose(page)
-    animals = read_listing(Shelter(url=page.url, selectors=proposal.selectors), [page]).animals if proposal else ()
-    return animals, expected["animals"], base_address(markup.soup(page), page)
+    if proposal is None:
+        return ()
+    return read_listing(Shelter(url=page.url, selectors=proposal.selectors), [page]).animals
 
 
 def score(file):
-    """The animals are right if each one that waits for a home is read once, and nothing else is."""
-    animals, labels, base = read(file)
-    found = [label_of(animal, labels, base) for animal in animals]
-    if sorted(found) != [n for n, label in enumerate(labels) if not label["adopted"]]:
+    """Returns a truth for each column. The animals are right if each that waits is read once, and nothing else is."""
+    expected = json.loads(file.with_suffix(".json").read_text())
+    labels = expected["animals"]
+    page = Page(expected["url"], "text/html; charset=utf-8", file.read_bytes())
+    base = base_address(markup.soup(page), page)
+    indexes = []
+    agreed = Agreement(name=True, photo=True, link=True)
+    for animal in discovered_animals(page):
+        index = label_index(animal, labels, base)
+        if index < 0:
+            return [False] * len(COLUMNS)
+        indexes.append(index)
+        agrees = agreement(animal, labels[index], base)
+        agreed = Agreement(agreed.name and agrees.name, agreed.photo and agrees.photo, agreed.link and agrees.link)
+    waiting = [index for index, label in enumerate(labels) if not label["adopted"]]
+    if sorted(indexes) != waiting:
         return [False] * len(COLUMNS)
-    agreements = [(True, *agreement(animal, labels[n], base)) for animal, n in zip(animals, found, strict=True)]
-    return [all(one[column] for one in agreements) for column in range(len(COLUMNS))]
+    return [True, *agreed]
 
 
 def main(*folders):
     for folder in map(Path, folders):
-        scores = {file.stem: score(file) for file in sorted(folder.glob("*.html"))}
         measuring.header(folder.name, *COLUMNS)
-        for name, truths in scores.items():
-            measuring.row(name, *("yes" if truth else "no" for truth in truths))
-        measuring.row(f"all {len(scores)}", *map(sum, zip(*scores.values(), strict=True)))
+        scores = []
+        for file in sorted(folder.glob("*.html")):
+            scores.append(score(file))
+            measuring.row(file.stem, *map(YES_OR_NO.get, scores[-1]))
+        measuring.row(f"all {len(scores)}", *map(sum, zip(*scores, strict=True)))
 
 
 if __name__ == "__main__":

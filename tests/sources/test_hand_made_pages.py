@@ -103,7 +103,7 @@ def test_cats_without_a_photo_or_a_link_are_known_by_their_anchors():
 def test_the_name_is_the_id_only_where_a_cat_would_otherwise_be_missed():
     assert found(each(CARD))[0].id == "p0.jpg"
     today = each(CARD, CARD, CARD.replace('<img src="{photo}">', ""))
-    assert "the name stands in" in structure.propose(listing(today)).caution
+    assert "the name stands in" in " ".join(structure.propose(listing(today)).cautions)
     later = today.replace("<h3>Otto", "<h3>Otto (reserved)")
     assert tuple(cat.id for cat in found(today, later)) == NAMES
 

@@ -26,15 +26,18 @@ def add(
     project.load_env_file()
     given = {"url": url, "name": name, "species": species, "platform": platform, "browser": browser}
     wanted = validate(Shelter, given, "")
-    found = look_at(wanted, fetch_options(project))
-    listing = combined(found)
+    lists = look_at(wanted, fetch_options(project))
+    listing = combined(lists)
     tabulate(listing)
-    if linked := next((animal for animal in listing.animals if animal.profile_url), None):
-        log.info("The card for %s would link to %s", linked.name, linked.profile_url)
-    if others_only := not listing.animals and any(one.listing.animals for one in found):
+    for animal in listing.animals:
+        if animal.profile_url:
+            log.info("The card for %s would link to %s", animal.name, animal.profile_url)
+            break
+    others_only = not listing.animals and any(found.listing.animals for found in lists)
+    if others_only:
         log.warning("The list has other species only. If you want those, add --species dog or --species any.")
 
-    addition = editing.plan(project.settings_file, [one.shelter for one in found], name)
+    addition = editing.plan(project.settings_file, [found.shelter for found in lists], name)
     log.info("\nFor %s:\n\n%s", project.settings_file, addition.shown)
     if not (yes or _agrees(by_default=not others_only)):
         log.info("Nothing was written. docs/platforms.md shows how to write the entry yourself.")

@@ -1,15 +1,16 @@
-"""`seekcat try`."""
+"""`seekcat try`, and the reading of an address that `add`, `init` and `doctor` share with it."""
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 import msgspec
 
 from seekcat import logs
 from seekcat.discovery import Found, discover
-from seekcat.domain.animals import Listing
+from seekcat.discovery.second_visit import confirm_ids
+from seekcat.domain.animals import Animal, Listing
 from seekcat.domain.text import clip, count
 from seekcat.errors import FetchError, ParseError, SeekcatError, SettingsError
 from seekcat.logs import log
@@ -17,45 +18,55 @@ from seekcat.net.client import Client, Pace
 from seekcat.settings import Shelter, load_settings, validate
 from seekcat.settings.project import Project
 from seekcat.settings.schema import Fetch
-from seekcat.sources import read_listing
+from seekcat.sources import duplicate_key, read_listing
 from seekcat.sources.download import download
+
+_MAX_CELL_LENGTH = 30
 
 
 def read_now(client: Client, shelter: Shelter) -> Listing:
-    """The animals that the shelter's settings select."""
-    with _naming(shelter):
-        return combined([Found(shelter, read_listing(shelter, download(client, shelter, {}).pages or []))])
+    """Fetches a configured shelter, and returns the animals that its settings select."""
+    with _errors_named_after(shelter):
+        pages = download(client, shelter, {}).pages or []
+        return combined([Found(shelter, read_listing(shelter, pages))])
 
 
 def look_at(shelter: Shelter, options: Fetch, *, profiles: bool = False) -> list[Found]:
     """Works out how to read an address. `try`, `add` and `init` all see it this way."""
-    with _naming(shelter), _client(shelter, options) as client:
-        found = discover(client, shelter, profiles=profiles)
-    for one in found:
-        if one.caution:
-            log.warning("%s", one.caution)
-    return found
+    pace = Pace(options.host_delay)
+    with _errors_named_after(shelter):
+        with Client(shelter.host, options.timeout, pace) as client:
+            lists = discover(client, shelter, profiles=profiles)
+        # Each check starts with no cookies, so the second visit does too. A session's token would hide behind them.
+        with Client(shelter.host, options.timeout, pace) as client:
+            lists = [confirm_ids(client, found) for found in lists]
+    for found in lists:
+        for caution in found.cautions:
+            log.warning("%s", caution)
+    return lists
 
 
-def combined(found: list[Found]) -> Listing:
-    animals = {a.key: a for one in found for a in one.listing.animals if one.shelter.watches(a)}
-    return Listing(tuple(animals.values()), sum(one.listing.unreadable for one in found))
+def combined(lists: list[Found]) -> Listing:
+    """Joins the watched animals of several lists. One that two of them show counts once."""
+    animals: dict[Hashable, Animal] = {}
+    unreadable = 0
+    for found in lists:
+        unreadable += found.listing.unreadable
+        for animal in filter(found.shelter.watches, found.listing.animals):
+            animals[duplicate_key(animal, found.listing.trusted_ids)] = animal
+    return Listing(tuple(animals.values()), unreadable, all(found.listing.trusted_ids for found in lists))
 
 
 @contextmanager
-def _naming(shelter: Shelter) -> Iterator[None]:
+def _errors_named_after(shelter: Shelter) -> Iterator[None]:
     try:
         yield
     except (FetchError, ParseError) as error:
         raise SeekcatError(f"{shelter.label}: {error}.") from None
 
 
-def _client(shelter: Shelter, options: Fetch) -> Client:
-    return Client(shelter.host, options.timeout, Pace(options.host_delay))
-
-
 def fetch_options(project: Project) -> Fetch:
-    """An address can be tried with no settings file, or with one that is being mended."""
+    """Returns the settings' options, or the defaults if the file is missing or is being mended."""
     try:
         return load_settings(project.settings_file).fetch
     except SettingsError:
@@ -63,6 +74,7 @@ def fetch_options(project: Project) -> Fetch:
 
 
 def show(project: Project, url_or_name: str, *, as_json: bool, browser: bool = False) -> None:
+    """Prints the animals at an address, or at the configured shelter of that name."""
     project.load_env_file()
     if "//" in url_or_name:
         shelter = validate(Shelter, {"url": url_or_name, "species": "any", "browser": browser}, "")
@@ -70,34 +82,33 @@ def show(project: Project, url_or_name: str, *, as_json: bool, browser: bool = F
     else:
         settings = load_settings(project.settings_file)
         shelter = settings.shelters_called([url_or_name])[0]
-        with _client(shelter, settings.fetch) as client:
+        with Client(shelter.host, settings.fetch.timeout, Pace(settings.fetch.host_delay)) as client:
             listing = read_now(client, shelter)
     if as_json:
-        print(
-            json.dumps(
-                list(map(msgspec.structs.asdict, listing.animals)),
-                indent=1,
-                ensure_ascii=sys.stdout.encoding.lower() != "utf-8",
-            )
-        )
+        animals = list(map(msgspec.structs.asdict, listing.animals))
+        print(json.dumps(animals, indent=1, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
     else:
         tabulate(listing)
 
 
 def tabulate(listing: Listing) -> None:
-    rows = [
-        [
-            clip(a.id, 30),
-            clip(a.name, 30),
-            a.species,
-            a.sex,
-            clip(a.age or "", 30),
-            clip(a.breed or "", 30),
-            "yes" if a.photo_url else None,
-            "reserved" if a.reserved else None,
-        ]
-        for a in listing.animals
-    ]
+    """Prints a table of the animals, and how many there are."""
+    rows = list(map(_table_row, listing.animals))
     logs.table(["Id", "Name", "Species", "Sex", "Age", "Breed", "Photo", "Status"], rows)
-    unreadable = f", and {count(listing.unreadable, 'card')} with no id" if listing.unreadable else ""
-    log.info("%s%s.", count(len(rows), "animal"), unreadable)
+    summary = count(len(rows), "animal")
+    if listing.unreadable:
+        summary += f", and {count(listing.unreadable, 'card')} with no id"
+    log.info("%s.", summary)
+
+
+def _table_row(animal: Animal) -> list[str | None]:
+    return [
+        clip(animal.id, _MAX_CELL_LENGTH),
+        clip(animal.name, _MAX_CELL_LENGTH),
+        animal.species,
+        animal.sex,
+        clip(animal.age or "", _MAX_CELL_LENGTH),
+        clip(animal.breed or "", _MAX_CELL_LENGTH),
+        "yes" if animal.photo_url else None,
+        "reserved" if animal.reserved else None,
+    ]

@@ -1,9 +1,11 @@
 """Works out, with no model, how to read the address that a user pasted. Later checks need none of this."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from seekcat.discovery import columns, embeds, structure
+from seekcat.discovery.ids import IdOption
 from seekcat.domain.animals import Animal, Listing
 from seekcat.errors import FetchError, ParseError
 from seekcat.net.client import Client, Page
@@ -14,6 +16,7 @@ from seekcat.sources.download import data_address, first_answer, with_later_page
 
 MAX_EMBEDS = 6
 _ALL_ADOPTED = "Every card is marked as adopted. If a browser shows otherwise, set selectors.status."
+_PAGING_KEYS = {"next_page", "page_parameter", "pages"}
 _LINE_WITH_TAG = re.compile(r"(?m)^\s*<[!a-zA-Z]")
 _CLOSED_PLATFORMS = {
     r"\bpetfinder\.com": "Petfinder",
@@ -24,9 +27,15 @@ _CLOSED_PLATFORMS = {
 
 
 class Found(NamedTuple):
+    """One list of animals, with the settings that read it."""
+
     shelter: Shelter
     listing: Listing
-    caution: str | None = None
+    cautions: Sequence[str] = ()
+    pages: Sequence[Page] = ()
+    """What the listing was read from."""
+    id_options: Sequence[list[IdOption]] = ()
+    """For a feed, or for each layout of cards: the id that it has, and then the others that would do."""
 
 
 def discover(client: Client, shelter: Shelter, *, profiles: bool = False) -> list[Found]:
@@ -34,7 +43,7 @@ def discover(client: Client, shelter: Shelter, *, profiles: bool = False) -> lis
     closed = _closed_platform(shelter.host)
     if closed:
         raise ParseError(f"Seekcat does not read {closed}. Use the list on the shelter's own site, if it has one")
-    shelter = _changed(shelter, url=data_address(shelter))
+    shelter = with_settings(shelter, url=data_address(shelter))
     page = first_answer(client, shelter, {}).page
     assert page, "only a conditional request can come back without a page"
 
@@ -84,17 +93,18 @@ def _on_unknown_page(client: Client, shelter: Shelter, page: Page) -> list[Found
 
 def _as_feed(client: Client, shelter: Shelter, page: Page) -> Found:
     proposal = columns.propose(page)
-    return _read(client, _changed(shelter, feed=proposal.feed, browser=False), page, proposal.caution)
+    found = _read(client, with_settings(shelter, feed=proposal.feed, browser=False), page, proposal.cautions)
+    return found._replace(id_options=[proposal.id_options])
 
 
 def _as_cards(client: Client, shelter: Shelter, page: Page) -> Found | None:
     proposal = structure.propose(page)
     if proposal is None:
         return None
-    found = _read(client, _changed(shelter, selectors=proposal.selectors), page, proposal.caution)
+    found = _read(client, with_settings(shelter, selectors=proposal.selectors), page, proposal.cautions)
     if not found.listing.animals:
-        return found._replace(caution=_ALL_ADOPTED)
-    return found
+        return found._replace(cautions=[_ALL_ADOPTED])
+    return found._replace(id_options=proposal.id_options)
 
 
 class _Embeds(NamedTuple):
@@ -108,9 +118,9 @@ def _embedded_platforms(client: Client, outer: Shelter, addresses: list[str]) ->
     if faults and not lists:
         raise ParseError(f"the page embeds {faults[0]}")
     if faults:
-        lists[0] = lists[0]._replace(caution=f"The page also embeds {faults[0]}.")
+        lists[0] = lists[0]._replace(cautions=[f"The page also embeds {faults[0]}."])
     if len(addresses) > MAX_EMBEDS:
-        lists[-1] = lists[-1]._replace(caution=f"Only the first {MAX_EMBEDS} of {len(addresses)} lists were read.")
+        lists[-1] = lists[-1]._replace(cautions=[f"Only the first {MAX_EMBEDS} of {len(addresses)} lists were read."])
     return _of_watched_species(outer, lists)
 
 
@@ -118,8 +128,8 @@ def _read_embeds(client: Client, outer: Shelter, addresses: list[str]) -> _Embed
     result = _Embeds(lists=[], faults=[])
     robots = RobotsPolicy(client)
     for address in addresses[:MAX_EMBEDS]:
-        shelter = _changed(outer, url=address, name=outer.name or markup.host(outer.url), browser=False)
-        shelter = _changed(shelter, url=data_address(shelter))
+        shelter = with_settings(outer, url=address, name=outer.name or markup.host(outer.url), browser=False)
+        shelter = with_settings(shelter, url=data_address(shelter))
         try:
             page = robots.page(shelter.url)
             if source_for(shelter, page):
@@ -140,23 +150,24 @@ def _of_watched_species(shelter: Shelter, lists: list[Found]) -> list[Found]:
     return watched or lists
 
 
-def _read(client: Client, shelter: Shelter, first: Page, caution: str | None = None) -> Found:
+def _read(client: Client, shelter: Shelter, first: Page, cautions: Sequence[str] = ()) -> Found:
     """Reads a list with all its pages or, if the paging was our own guess and fails, its first page."""
     try:
         pages = with_later_pages(client, shelter, first)
-        return Found(shelter, read_listing(shelter, pages), caution)
+        return Found(shelter, read_listing(shelter, pages), cautions, pages)
     except (FetchError, ParseError) as error:
         if shelter.selectors:
-            shelter = _changed(shelter, selectors=shelter.selectors.model_dump() | {"first_page_only": True})
+            shelter = with_settings(shelter, selectors=shelter.selectors.model_dump() | {"first_page_only": True})
         elif shelter.feed:
-            shelter = _changed(shelter, feed=shelter.feed.model_dump(exclude={"next_page", "page_parameter", "pages"}))
+            shelter = with_settings(shelter, feed=shelter.feed.model_dump(exclude=_PAGING_KEYS))
         else:
             raise
         caution = f"Only the first page is read, so animals on later pages would be missed. The cause: {error}."
-        return Found(shelter, read_listing(shelter, [first]), caution)
+        return Found(shelter, read_listing(shelter, [first]), [*cautions, caution], [first])
 
 
-def _changed(shelter: Shelter, **changes: Any) -> Shelter:
+def with_settings(shelter: Shelter, **changes: Any) -> Shelter:
+    """Returns a validated copy of a shelter, with some of its settings changed."""
     return validate(Shelter, shelter.model_dump(exclude_defaults=True) | changes, "The proposed settings")
 
 

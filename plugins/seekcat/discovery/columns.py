@@ -1,11 +1,12 @@
 """Proposes a mapping for a JSON or CSV feed, from the names of its keys."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from seekcat.discovery import weights
+from seekcat.discovery import ids, weights
+from seekcat.discovery.ids import IdOption
 from seekcat.domain import vocabulary
 from seekcat.domain.text import clip, some
 from seekcat.errors import ParseError
@@ -50,7 +51,14 @@ ColumnSetting = str | dict[str, str]
 
 class FeedProposal(NamedTuple):
     feed: dict[str, Any]
-    caution: str | None
+    cautions: list[str]
+    id_options: list[IdOption]
+    """The id that `feed` has, and then the others that would do."""
+
+
+class _Paging(NamedTuple):
+    settings: dict[str, str]
+    cautions: Sequence[str] = ()
 
 
 class _RowList(NamedTuple):
@@ -73,7 +81,7 @@ def propose(page: Page) -> FeedProposal:
     feed["rows"] = path or None
     feed["where"] = _adoptable_filter(values)
     paging = _propose_paging(page, path)
-    return FeedProposal(feed | paging.feed, paging.caution)
+    return FeedProposal(feed | paging.settings, list(paging.cautions), _id_options(values, feed))
 
 
 def _find_rows(page: Page) -> _RowList:
@@ -185,10 +193,23 @@ def _possible_ids(values: ValuesByPath, link: str | None) -> Iterator[ColumnSett
         yield from _ids_in_link(link, values[link], _ID_IN_LINK)
 
 
+def _id_options(values: ValuesByPath, feed: dict[str, Any]) -> list[IdOption]:
+    link = feed.get("link")
+    columns = list(_possible_ids(values, link))
+    if link:
+        addresses = values[link]
+        regexes = [*ids.link_number_regexes(addresses), *ids.link_word_regexes(addresses), *ids.BEFORE_TOKEN]
+        columns += _ids_in_link(link, addresses, regexes)
+    options = [IdOption({"id": column}) for column in columns]
+    if "name" in feed:
+        options.append(IdOption({"id": feed["name"]}, ids.NAME_CAUTION))
+    return options
+
+
 def _ids_in_link(link: str, addresses: list[str], regexes: Iterable[str]) -> Iterator[ColumnSetting]:
     for regex in regexes:
-        ids = [found[1] for found in map(re.compile(regex).search, addresses) if found]
-        if len(ids) == len(addresses) and _are_mostly_distinct(ids):
+        parts = [found[1] for found in map(re.compile(regex).search, addresses) if found]
+        if len(parts) == len(addresses) and _are_mostly_distinct(parts):
             yield {"key": link, "regex": regex}
 
 
@@ -206,29 +227,29 @@ def _adoptable_filter(values: ValuesByPath) -> dict[str, list[str]]:
     return {}
 
 
-def _propose_paging(page: Page, rows_path: str) -> FeedProposal:
+def _propose_paging(page: Page, rows_path: str) -> _Paging:
     """Proposes the settings that lead to later pages, from what a JSON document has beside its rows."""
     if not records.is_json(page):
-        return FeedProposal({}, None)
+        return _Paging({})
     in_rows = f"{rows_path or '0'}."
     envelope = {path: text for path, text in _leaves(records.document(page)) if not path.startswith(in_rows)}
     for path, text in envelope.items():
         if _NEXT_PAGE.fullmatch(_last_key(path)) and (not text or _is_address(text)):
-            return FeedProposal({"next_page": path}, None)
+            return _Paging({"next_page": path})
     for path, text in envelope.items():
         if _PAGE_COUNT.fullmatch(_last_key(path)) and text.isdecimal():
             return _paging_by_number(page.url, path, text)
-    return FeedProposal({}, None)
+    return _Paging({})
 
 
-def _paging_by_number(url: str, count_path: str, page_count: str) -> FeedProposal:
+def _paging_by_number(url: str, count_path: str, page_count: str) -> _Paging:
     for name, _ in parse_qsl(urlsplit(url).query):
         if _PAGE_PARAMETER.fullmatch(name):
-            return FeedProposal({"page_parameter": name, "pages": count_path}, None)
+            return _Paging({"page_parameter": name, "pages": count_path})
     if page_count in ("0", "1"):
-        return FeedProposal({}, None)
+        return _Paging({})
     caution = (
         f"The feed has {page_count} pages, and only one is read. "
         "Use an address with its page parameter, such as ?page=1."
     )
-    return FeedProposal({}, caution)
+    return _Paging({}, [caution])

@@ -1,17 +1,19 @@
 """Writes the selectors for one group of cards, and judges each card by what they read."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seekcat.discovery import fields, naming, patterns, weights
 from seekcat.discovery.features import CardFeatures, sample
 from seekcat.discovery.fields import CardSample, read_each
 from seekcat.discovery.groups import CardGroup
-from seekcat.discovery.ids import IdFinder
+from seekcat.discovery.ids import IdChoice, IdFinder, IdOption
 from seekcat.discovery.scoring import count_uses
 
 if TYPE_CHECKING:
-    pass
+    from bs4 import Tag
 
 _SAMPLE_SIZE = 200
 _OPTIONAL_TAGS = frozenset({"img", "picture", "source", "figure", "br"})
@@ -28,6 +30,8 @@ class Extraction(NamedTuple):
     names: list[str]
     card_values: list[float]
     """For each card, from 1 for an animal that is read to -1 for something else that is."""
+    id_options: Callable[[], list[IdOption]] = list
+    """Lists the id in `selectors` and then the others that would do. That is slow, and few groups need it."""
 
     @property
     def value(self) -> float:
@@ -67,7 +71,17 @@ def extract_group(group: CardGroup, features: list[CardFeatures], common_words: 
         fit *= weights.WEAK_ID_FIT
     if len(cards) == 1:
         caution = _ONE_CARD
-    return Extraction(selectors, caution, fit, names, list(map(_value_as_read, ids, values)))
+    id_options = partial(_id_options, id_finder, id_choice, cards, values)
+    return Extraction(selectors, caution, fit, names, list(map(_value_as_read, ids, values)), id_options)
+
+
+def _id_options(finder: IdFinder, chosen: IdChoice, cards: list["Tag"], values: list[float]) -> list[IdOption]:
+    others = [choice for choice in finder.alternatives() if choice != chosen]
+    options = []
+    for selector, caution in (chosen, *others):
+        skip = _ids_to_skip(read_each(cards, selector), values)
+        options.append(IdOption({"id": selector.model_dump(), "skip": skip}, caution))
+    return options
 
 
 def _value_as_read(card_id: str, value: float) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seekcat.discovery import weights
 from seekcat.discovery.fields import CardSample, make_selector, read_each
@@ -14,13 +14,13 @@ from seekcat.sources.selectors import read_value
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_BY_PHOTO = (
-    "The cards have no id or link, so the photo's address stands in. An animal is announced when it has a photo of "
-    "its own, and again if that changes."
+_PHOTO_CAUTION = (
+    "There is no lasting id or link, so the photo's address stands in, and a card with no picture is not read. "
+    "An animal with a new photo is known again as long as its name and its other facts stay."
 )
-_BY_NAME = (
-    "The cards have no id or link, and not all have a photo, so the name stands in. A renamed animal is announced "
-    "again, and a new one that takes a listed one's name is not."
+NAME_CAUTION = (
+    "There is no lasting id or link, so the name stands in. "
+    "A renamed animal is known again as long as its own photo and its other facts stay."
 )
 
 _PARAMETER = re.compile(r"[?&]([^=&#]+)=")
@@ -40,6 +40,12 @@ _NUMBER_STARTING_SLUG = rf"^[^?#]*/(\d+)(?:[-_][^/?#]*|\.\w+)?{_END_OF_PATH}"
 _NUMBER_BEFORE_SLUG = rf"^[^?#]*/(\d{{5,}})/[^/?#]+{_END_OF_PATH}"
 _SLUG = rf"^(?:[^?#;]*/)?([^/?#;]+){_END_OF_PATH}"
 _WHOLE_PATH = r"^(?:\w+://[^/]+)?([^?#;]+)"
+# Where a link ends in a token, what comes before it may last.
+BEFORE_TOKEN = (
+    rf"^[^?#;]*/([^/?#;]+)[-_.~][^-_.~/?#;]+{_END_OF_PATH}",
+    rf"^[^?#;]*/([^/?#;]+)/[^/?#;]+{_END_OF_PATH}",
+    rf"^[^?#;]*/([^/?#;]+)/[^/?#;]+/[^/?#;]+{_END_OF_PATH}",
+)
 _IN_PHOTO_ADDRESS = (
     r"(?i)[?&]id=([\w-]+)",
     r"([^/?#'\"]+\.(?i:jpe?g|png|webp|gif|avif))",
@@ -58,6 +64,13 @@ class IdChoice(NamedTuple):
     selector: Selector
     caution: str | None = None
     """Given where a photo or a name stands in for an id."""
+
+
+class IdOption(NamedTuple):
+    """One way to identify the animals, as the keys to set in `selectors` or `feed`."""
+
+    settings: dict[str, Any]
+    caution: str | None = None
 
 
 class IdFinder:
@@ -94,6 +107,13 @@ class IdFinder:
                 partial = partial or choice
         return partial
 
+    def alternatives(self) -> Iterator[IdChoice]:
+        """Yields every id that tells all the animals apart, the most lasting first."""
+        before_token = map(IdChoice, self._in_link(BEFORE_TOKEN))
+        for choice in chain(self._real_ids(), before_token, self._stand_ins()):
+            if self._identifies_most_cards(choice) and self._identifies_all_animals(choice):
+                yield choice
+
     def _identifies_most_cards(self, choice: IdChoice) -> bool:
         ids = []
         texts = set()
@@ -129,11 +149,11 @@ class IdFinder:
 
     def _stand_ins(self) -> Iterator[IdChoice]:
         for selector in self._in_photo():
-            yield IdChoice(selector, _BY_PHOTO)
+            yield IdChoice(selector, _PHOTO_CAUTION)
         if self._name and self._name.regex:
-            yield IdChoice(self._name, _BY_NAME)
+            yield IdChoice(self._name, NAME_CAUTION)
         elif self._name:
-            yield IdChoice(make_selector(self._name.css, self._name.attr, _BEFORE_NOTE), _BY_NAME)
+            yield IdChoice(make_selector(self._name.css, self._name.attr, _BEFORE_NOTE), NAME_CAUTION)
 
     def _in_id_classes(self) -> Iterator[Selector]:
         for css in self._sample.parts:

@@ -11,6 +11,7 @@ from seekcat.discovery import weights
 from seekcat.discovery.candidates import Candidate, ranked_candidates
 from seekcat.discovery.features import CardFeatures, PageFeatures
 from seekcat.discovery.groups import PossibleCard, overlaps
+from seekcat.discovery.ids import IdOption
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup, pager
@@ -33,7 +34,9 @@ _MORE_PAGES = (
 
 class Proposal(NamedTuple):
     selectors: dict[str, Any]
-    caution: str | None
+    cautions: list[str]
+    id_options: list[list[IdOption]]
+    """For each layout: the id that it has, and then the others that would do."""
 
 
 class _Variant(NamedTuple):
@@ -59,7 +62,8 @@ def propose(page: Page) -> Proposal | None:
         if extra is None:
             break
         layouts.append(extra)
-    main, *others = sorted(layouts, key=lambda layout: len(layout.cards), reverse=True)
+    layouts.sort(key=lambda layout: len(layout.cards), reverse=True)
+    main, *others = layouts
 
     cautions = []
     if best.confidence < weights.SURE_CONFIDENCE and len(best.cards) > 1:
@@ -69,7 +73,7 @@ def propose(page: Page) -> Proposal | None:
     if _offers_more(soup) and not pager.next_link(page):
         cautions.append(_MORE_PAGES)
     selectors = main.extraction.selectors | {"also": [layout.extraction.selectors for layout in others]}
-    return Proposal(selectors, " ".join(cautions) or None)
+    return Proposal(selectors, cautions, [layout.extraction.id_options() for layout in layouts])
 
 
 def _offers_more(soup: "Tag") -> bool:

@@ -17,7 +17,8 @@ from seekcat.sources.cards import animal_from
 _START = re.compile(r"<(rss|feed|rdf:RDF)[\s>]")
 _END = re.compile(r"</(rss|feed|rdf:RDF)\s*>")
 _IMAGE = re.compile(r'<img [^<>]{0,2000}?\bsrc="([^"]+)')
-_TRACKING = re.compile(r"[?&]utm_\w+=[^&#]*")
+# Parameters that tell of the visit, not of the animal.
+_TRACKING = re.compile(r"[?&]utm_\w+=[^&#]*|(?i:[?&;](jsessionid|phpsessid|session_?id)=[^?&#]*)")
 
 
 class Rss(Source):
