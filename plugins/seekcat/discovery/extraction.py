@@ -76,9 +76,12 @@ def extract_group(group: CardGroup, features: list[CardFeatures], common_words: 
 
 
 def _id_options(finder: IdFinder, chosen: IdChoice, cards: list["Tag"], values: list[float]) -> list[IdOption]:
-    others = [choice for choice in finder.alternatives() if choice != chosen]
+    choices = [chosen]
+    for choice in finder.alternatives():
+        if choice not in choices:
+            choices.append(choice)
     options = []
-    for selector, caution in (chosen, *others):
+    for selector, caution in choices:
         skip = _ids_to_skip(read_each(cards, selector), values)
         options.append(IdOption({"id": selector.model_dump(), "skip": skip}, caution))
     return options

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import filterfalse, pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from seekcat.discovery import outline, patterns, weights
@@ -58,10 +58,11 @@ class CardGroup(NamedTuple):
 
 
 class Overlap(NamedTuple):
-    """The indexes of two cards, one in each of two lists, that share a part of the page."""
+    """Where two lists of cards share parts of the page. `left` and `right` are the indexes of those cards."""
 
-    left: int
-    right: int
+    pairs: int
+    left: set[int]
+    right: set[int]
 
 
 def on_page(elements: list["Tag"]) -> Iterator[CardGroup]:
@@ -69,7 +70,7 @@ def on_page(elements: list["Tag"]) -> Iterator[CardGroup]:
     extents = _extents(elements)
     matches = _matches(elements)
     for css, matched in matches.items():
-        if all(len(extents[id(element)]) == 1 for element in matched):
+        if _largest_size(matched, extents) == 1:  # A card holds something.
             continue
         cards = _separate_cards(matched, extents)
         if not cards:
@@ -89,6 +90,10 @@ def _extents(elements: list["Tag"]) -> Extents:
     for position, element in enumerate(elements):
         extents[id(element)] = range(position, position + descendants[id(element)] + 1)
     return extents
+
+
+def _largest_size(elements: list["Tag"], extents: Extents) -> int:
+    return max(len(extents[id(element)]) for element in elements)
 
 
 def _matches(elements: list["Tag"]) -> dict[str, list["Tag"]]:
@@ -144,7 +149,7 @@ def _column_cards(tables: list[PossibleCard]) -> list[PossibleCard]:
         return []
     cards = []
     for table in tables:
-        columns = [column for column in map(wrap, table_columns(table.start)) if not is_blank(column)]
+        columns = filterfalse(is_blank, map(wrap, table_columns(table.start)))
         for index, column in enumerate(columns):
             # Columns cross each other, so each is given a share of its table's extent.
             cards.append(PossibleCard(column, table.start, table.extent[index : index + 1]))
@@ -167,7 +172,7 @@ def _unwrapped_groups(matches: dict[str, list["Tag"]], extents: Extents) -> Iter
     """Yields the groups in which a card is a divider and the siblings that follow it."""
     dividers: dict[tuple[int, ...], tuple[str, list[Tag]]] = {}
     for css, matched in matches.items():
-        if not _are_siblings(matched) or any(len(extents[id(tag)]) >= _MAX_ELEMENTS_IN_CARD for tag in matched):
+        if not _are_siblings(matched) or _largest_size(matched, extents) >= _MAX_ELEMENTS_IN_CARD:
             continue
         for narrowed, starts in _narrowings(css, matched).items():
             members = tuple(map(id, starts))
@@ -233,8 +238,13 @@ def without_notices(group: CardGroup, likely: list[PossibleCard]) -> CardGroup |
     if group.is_unwrapped or group.by_column:
         return None
     usual = _shared_text_parts(likely)
-    parts_by_card = [outline.parts_of(card.element).keys() & usual for card in group.cards]
-    notices = [parts for parts in parts_by_card if len(parts) < weights.MIN_SHARE_OF_USUAL_PARTS * len(usual)]
+    parts_by_card = []
+    notices = []
+    for card in group.cards:
+        parts = outline.parts_of(card.element).keys() & usual
+        parts_by_card.append(parts)
+        if len(parts) < weights.MIN_SHARE_OF_USUAL_PARTS * len(usual):
+            notices.append(parts)
     if not notices:
         return None
     in_notices = set().union(*notices)
@@ -258,17 +268,19 @@ def _shared_text_parts(cards: list[PossibleCard]) -> list[str]:
     return sorted(shared, key=lambda css: ":" in css)
 
 
-def overlaps(left_cards: list[PossibleCard], right_cards: list[PossibleCard]) -> list[Overlap]:
+def overlap(left_cards: list[PossibleCard], right_cards: list[PossibleCard]) -> Overlap:
     """Pairs the cards that share a part of the page. Both lists must be in the page's order."""
-    pairs = []
+    paired_left = []
+    paired_right = []
     left = right = 0
     while left < len(left_cards) and right < len(right_cards):
         left_extent = left_cards[left].extent
         right_extent = right_cards[right].extent
         if left_extent.start < right_extent.stop and right_extent.start < left_extent.stop:
-            pairs.append(Overlap(left, right))
+            paired_left.append(left)
+            paired_right.append(right)
         if left_extent.stop <= right_extent.stop:
             left += 1
         else:
             right += 1
-    return pairs
+    return Overlap(len(paired_left), set(paired_left), set(paired_right))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from seekcat.discovery import weights
 from seekcat.discovery.candidates import Candidate, ranked_candidates
 from seekcat.discovery.features import CardFeatures, PageFeatures
-from seekcat.discovery.groups import PossibleCard, overlaps
+from seekcat.discovery.groups import PossibleCard, overlap
 from seekcat.discovery.ids import IdOption
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -114,11 +114,11 @@ def _finest(best: Candidate, candidates: list[Candidate]) -> Candidate:
 
 def _divides(rival: Candidate, best: Candidate) -> bool:
     """Whether the best cards are rows of the rival's. A row says more of animals than one card, so it may win."""
-    pairs = overlaps(best.cards, rival.cards)
-    if rival.group.by_column and pairs and all(card.states_sex for card in rival.sampled_features):
+    shared = overlap(best.cards, rival.cards)
+    if rival.group.by_column and shared.pairs and all(card.states_sex for card in rival.sampled_features):
         return True
-    is_each_in_one_row = len({pair.right for pair in pairs}) == len(pairs)
-    if not is_each_in_one_row or len(pairs) < weights.FINER_MIN_CARDS * len(best.cards):
+    is_each_in_one_row = len(shared.right) == shared.pairs
+    if not is_each_in_one_row or shared.pairs < weights.FINER_MIN_CARDS * len(best.cards):
         return False
     if rival.share_with_photo <= weights.FINER_MIN_PHOTOS * best.share_with_photo:
         return False
@@ -129,7 +129,7 @@ def _divides(rival: Candidate, best: Candidate) -> bool:
 
 def _has_thumbnails_in(rival: Candidate, best: Candidate) -> bool:
     """Whether the best cards are a row of thumbnails, which have no id, beside the rival's."""
-    if len(rival.cards) != len(best.cards) or overlaps(best.cards, rival.cards):
+    if len(rival.cards) != len(best.cards) or overlap(best.cards, rival.cards).pairs:
         return False
     return bool(best.extraction.caution) and not rival.extraction.caution
 
@@ -169,12 +169,11 @@ def _variants(best: Candidate, candidates: list[Candidate]) -> Iterator[_Variant
     for candidate in candidates:
         if candidate.confidence < weights.VARIANT_MIN_CONFIDENCE * best.confidence:
             continue
-        pairs = overlaps(best.cards, candidate.cards)
-        shared = {pair.right for pair in pairs}
-        is_one_to_one = len(pairs) == len(shared) == len({pair.left for pair in pairs})
-        has_same_cards = len(pairs) == len(best.cards) == len(candidate.cards)
-        if pairs and is_one_to_one and not has_same_cards:
-            by_counts[len(pairs), len(candidate.cards)].append(_Variant(candidate, shared))
+        shared = overlap(best.cards, candidate.cards)
+        is_one_to_one = shared.pairs == len(shared.left) == len(shared.right)
+        has_same_cards = shared.pairs == len(best.cards) == len(candidate.cards)
+        if shared.pairs and is_one_to_one and not has_same_cards:
+            by_counts[shared.pairs, len(candidate.cards)].append(_Variant(candidate, shared.right))
     for variants in islice(by_counts.values(), _MAX_VARIANT_KINDS):
         yield from variants[:_MAX_VARIANTS_OF_A_KIND]
 
@@ -210,7 +209,7 @@ def _extra_layout(layouts: list[Candidate], candidates: list[Candidate]) -> Cand
     for layout in layouts:
         taken += layout.cards
     taken.sort(key=lambda card: card.extent.start)
-    elsewhere = [candidate for candidate in candidates if not overlaps(taken, candidate.cards)]
+    elsewhere = [candidate for candidate in candidates if not overlap(taken, candidate.cards).pairs]
     finalists = []
     for candidate in islice(filter(_is_plainly_animals, elsewhere), _MAX_FINALISTS):
         if all(_adds_animals_to(candidate, layout) for layout in layouts):

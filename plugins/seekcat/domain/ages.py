@@ -27,7 +27,7 @@ _NUMBER = r"\d{1,3}(?:[.,]\d{1,3})?"
 # One group for each unit, in the order of AGE_UNITS.
 _UNIT = "|".join(f"({any_of(*words)})" for words in wordlists.AGE_UNITS.values())
 _AMOUNT = re.compile(
-    rf"(?<![\d.])(?:({_NUMBER}) ?(?:[-\u2013~〜]|to|bis|à|a|tot|do) ?)?(-?{_NUMBER})\+?[ -]?(?:{_UNIT})(?![a-z])"
+    rf"(?<![\d.])(?:({_NUMBER}) ?(?:[-\u2013~〜]|to|bis|à|\ba|tot|do) ?)?(-?{_NUMBER})\+?[ -]?(?:{_UNIT})(?![a-z])"
 )
 _UNDER = re.compile(
     r"\b(under|less than|up to|unter|moins d|menos? d|hasta|até\b|fino a|(minder|jonger) dan|onder|poniżej|mniej)"
