@@ -120,13 +120,12 @@ def test_a_new_value_means_what_was_given(tmp_path, text, name):
     [f"shelters: [\n  '{OLD}',  # near\n]\n", f'{{\n  "shelters": ["{OLD}"],\n  "timezone": "UTC"\n}}\n'],
     ids=["brackets over several lines", "JSON"],
 )
-def test_a_layout_that_would_not_survive_gets_the_entry_to_paste(tmp_path, text):
+def test_brackets_over_several_lines_are_extended_and_keep_their_comments(tmp_path, text):
     path = tmp_path / "seekcat.yaml"
     path.write_text(text)
-    with pytest.raises(SettingsError, match="cannot be extended") as error:
-        editing.plan(path, [Shelter(url=NEW)], None)
-    assert str(error.value).endswith(f"by hand:\n\n{ENTRY}")
-    assert path.read_text() == text
+    editing.plan(path, [Shelter(url=NEW)], None).write()
+    assert [shelter.url for shelter in load_settings(path).shelters] == [OLD, NEW]
+    assert ("# near" in text) == ("# near" in path.read_text())
 
 
 def test_a_quiet_run_imports_nothing_that_only_editing_or_news_needs(home):

@@ -6,7 +6,7 @@ import pytest
 from seekcat.launcher.demo import pages
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
-from seekcat.sources import gist, read_listing
+from seekcat.sources import content_hash, read_listing
 from seekcat.sources.petango import Petango
 from tests.services import SHARED, shared
 from tests.standins.shelter import cat
@@ -49,6 +49,14 @@ def test_real_profiles(name):
     assert "<br" not in profile.description
 
 
+def test_a_card_means_the_same_as_on_any_platform():
+    unknown = cat(0, species="Unknown", sex="Unknown/Unknown", breed="Unknown", age="NO AGE", photo_url="/no_photo.png")
+    intact = cat(1, sex="Male/Intact", name="M" * 1_000)
+    first, second = read(pages.listing([unknown, intact])).animals
+    assert {first.species, first.sex, first.neutered, first.breed, first.age, first.photo_url} == {None}
+    assert (second.sex, second.neutered, len(second.name)) == ("Male", False, 300)
+
+
 def test_cards_are_recognised_whatever_wraps_them_and_wherever_they_are_served():
     page = pages.listing([cat(0, name="Zoë"), cat(1, photo_url=None)]).replace(' id="tblSearchResults"', "")
     page = page.replace("</ul>", '<li><div class="list-item"> </div></li></ul>')
@@ -79,11 +87,11 @@ def test_an_address_may_come_as_pasted(pasted):
 
 
 def test_only_a_change_outside_the_cards_spares_the_parser():
-    def gist_of(page):
-        return gist(Shelter(url=FOLDER, platform="petango"), [Page(FOLDER, "text/html", page.encode())])
+    def hash_of(page):
+        return content_hash(Shelter(url=FOLDER, platform="petango"), [Page(FOLDER, "text/html", page.encode())])
 
     page = pages.listing([cat(0), cat(1, age="2 years")])
-    assert gist_of(page) == gist_of(page.replace("<body>", "<body><input value=token>")) is not None
-    assert gist_of(page.replace("</html>", "")) is None
+    assert hash_of(page) == hash_of(page.replace("<body>", "<body><input value=token>")) is not None
+    assert hash_of(page.replace("</html>", "")) is None
     for changed in ([cat(0), cat(1, age="3 years")], [cat(0, photo_url=None), cat(1, age="2 years")], [cat(0)]):
-        assert gist_of(pages.listing(changed)) != gist_of(page)
+        assert hash_of(pages.listing(changed)) != hash_of(page)

@@ -15,7 +15,7 @@ from seekcat.logs import log
 from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
 from seekcat.settings import Settings, Shelter
-from seekcat.sources import recipe
+from seekcat.sources import parser_version
 from seekcat.sources.download import download
 from seekcat.store import Db, archive, checkpoints, checks, incidents, shelters
 from seekcat.store.archive import PackedPages
@@ -138,7 +138,7 @@ def _request(watch: Watch, run: Run, states: Sequence[ShelterState], tally: _Tal
 def _fetch_one(watch: Watch, client: Client, state: ShelterState) -> Fetched:
     shelter = watch.shelters[state.id]
     at = watch.clock.now()
-    conditions = state.conditions if state.conditions_version == recipe(shelter) else None
+    conditions = state.conditions if state.conditions_version == parser_version(shelter) else None
     try:
         answer = download(client, shelter, conditions or {})
     except FetchError as error:
@@ -163,7 +163,7 @@ def _record(watch: Watch, run: Run, batch: list[Fetched], tally: _Tally) -> None
                 page_id = archive.keep(db, state.id, fetched.content) if fetched.content else fetched.state.page_id
                 assert page_id, "a request is conditional only when there is a page"
                 tally.numbers["unchanged" if page_id == state.page_id else "changed"] += 1
-                _make_newest(db, state, page_id, fetched, recipe(watch.shelters[state.id]))
+                _make_newest(db, state, page_id, fetched, parser_version(watch.shelters[state.id]))
                 new_checks.append(NewCheck(state.id, run.id, fetched.at, page_id))
         checks.add(db, new_checks)
         shelters.save(db, states.values(), "page_id", "page_at", "conditions", "conditions_version", "rest_until")

@@ -6,7 +6,7 @@ from seekcat.domain.text import count, some
 from seekcat.errors import ParseError
 from seekcat.logs import log
 from seekcat.settings import Shelter
-from seekcat.sources import gist, read_listing, recipe
+from seekcat.sources import content_hash, parser_version, read_listing
 from seekcat.store import Db, archive, checks, listings
 from seekcat.store.archive import ParseResult
 from seekcat.store.checks import CheckOutcome, CheckRow
@@ -77,7 +77,7 @@ def _parse_batch(watch: Watch, batch: list[CheckRow]) -> _BatchResult:
         results = archive.results(db, shelter_by_page)
         for page_id, result in results.items():
             shelter_id = shelter_by_page[page_id]
-            if result.parser_version != recipe(watch.shelters[shelter_id]):
+            if result.parser_version != parser_version(watch.shelters[shelter_id]):
                 parsed[page_id] = _parse_page(db, shelter_id, watch.shelters[shelter_id], page_id)
 
     errors = {check.id: check.error for check in batch}
@@ -85,7 +85,7 @@ def _parse_batch(watch: Watch, batch: list[CheckRow]) -> _BatchResult:
         for page_id, page in parsed.items():
             shelter_id = shelter_by_page[page_id]
             listing_id = listings.keep(db, shelter_id, page.listing) if page.listing else page.listing_id
-            results[page_id] = ParseResult(recipe(watch.shelters[shelter_id]), listing_id, page.error)
+            results[page_id] = ParseResult(parser_version(watch.shelters[shelter_id]), listing_id, page.error)
             archive.keep_result(db, page_id, results[page_id], page.content_hash)
         outcomes = {}
         for check in batch:
@@ -111,7 +111,7 @@ def _parse_page(db: Db, shelter_id: int, shelter: Shelter, page_id: int) -> _Par
     if not pages:
         return _Parsed(error="the page has been pruned")
     try:
-        digest = gist(shelter, pages)
+        digest = content_hash(shelter, pages)
         if digest and (listing_id := archive.listing_with_content(db, shelter_id, digest)):
             return _Parsed(listing_id=listing_id, content_hash=digest)
         return _Parsed(listings.hash_listing(read_listing(shelter, pages)), content_hash=digest)

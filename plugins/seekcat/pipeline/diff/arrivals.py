@@ -9,7 +9,7 @@ from seekcat.domain.stays import Visibility
 from seekcat.logs import log
 from seekcat.pipeline.diff.history import Applied
 from seekcat.settings import Settings, Shelter
-from seekcat.sources import recipe
+from seekcat.sources import parser_version
 from seekcat.store import Db, archive, arrivals, cats, checks, incidents, listings, stays
 from seekcat.store.checks import CheckRow
 from seekcat.store.shelters import ShelterState
@@ -67,7 +67,7 @@ def _newest_if_good(db: Db, shelter: Shelter, state: ShelterState) -> CheckRow |
         return None
     check = checks.at_moment(db, state.id, state.page_at)
     result = archive.results(db, [state.page_id]).get(state.page_id)
-    if result and (result.parser_version, result.listing_id) != (recipe(shelter), check.listing_id):
+    if result and (result.parser_version, result.listing_id) != (parser_version(shelter), check.listing_id):
         return None
     return check if check.listing_id and check.todo is None else None
 
