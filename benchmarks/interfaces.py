@@ -15,7 +15,6 @@ from benchmarks.shelters import Shelters, listing
 from benchmarks.watchers import write_settings
 from seekcat import pipeline
 from seekcat.domain.clock import Clock
-from seekcat.domain.messages import reference
 from seekcat.logs import silenced
 from seekcat.net.client import Client
 from seekcat.settings import Shelter
@@ -31,11 +30,11 @@ from tests.standins.shelter import Site, cat
 from tests.standins.telegram import Telegram
 
 COPY_DELIVERIES = """
-INSERT INTO seekcat_outbox (topic, subscriber, channel, address, kind, animal, content, queued_at, state, run, sent_at)
+INSERT INTO seekcat_outbox (topic, address_id, inbox, kind, cat_id, shelter_id, content, queued_at, state, run, sent_at)
 WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 10)
-SELECT key, 'Gone ' || n, 'email', n, 'new', key,
-       (SELECT content FROM seekcat_outbox WHERE kind = 'sample'), 1, 'sent', 'run ' || key, 1
-FROM seekcat_animals, copies
+SELECT cat_id || ' ' || n, 1, 'email', 'new', cat_id, shelter_id,
+       (SELECT content FROM seekcat_outbox WHERE kind = 'sample'), 1, 'sent', 'run ' || cat_id, 1
+FROM seekcat_shelter_cats, copies
 """
 
 
@@ -112,7 +111,7 @@ def _with_store(shelters):
                 "?q=nobody",
                 "?q=domestic&sex=male&age=kitten",
                 "?status=gone",
-                f"cats/{reference(cat(5).key)}",
+                f"cats/{home.query('SELECT ref FROM seekcat_cats WHERE id = 5')[0][0]}",
                 "deliveries",
                 "deliveries?state=failed",
                 "shelters",
@@ -154,7 +153,7 @@ def history():
                     )
                     measuring.row(f"a quiet check after {number + 1:,}", quiet)
         measuring.row("the store after a year", f"{(home.project.home / 'seekcat.db').stat().st_size / 1e6:.1f} MB")
-        home.query("UPDATE seekcat_pages SET recipe = 'older', gist = NULL")
+        home.query("UPDATE seekcat_pages SET parser_version = 'older', content_hash = NULL")
         home.query(f"UPDATE seekcat_checks SET listing_id = NULL WHERE at > {home.clock.now() - 7 * DAY}")
         measuring.row("replaying its last week", milliseconds(lambda: home.backfill(home.clock.now() - 7 * DAY), 1))
 

@@ -115,9 +115,17 @@ def test_a_new_value_means_what_was_given(tmp_path, text, name):
     assert (added.name, added.url, added.selectors) == (name, shelter.url, shelter.selectors)
 
 
+def test_a_comment_that_would_be_lost_gets_the_entry_to_paste(tmp_path):
+    path = tmp_path / "seekcat.yaml"
+    path.write_text(f"shelters: [\n  '{OLD}',  # near\n]\n")
+    with pytest.raises(SettingsError, match="cannot be extended") as error:
+        editing.plan(path, [Shelter(url=NEW)], None)
+    assert str(error.value).endswith(f"by hand:\n\n{ENTRY}")
+
+
 @pytest.mark.parametrize(
     "text",
-    [f"shelters: [\n  '{OLD}',  # near\n]\n", f'{{\n  "shelters": ["{OLD}"],\n  "timezone": "UTC"\n}}\n'],
+    [f"# near\nshelters: [\n  '{OLD}',\n]\n", f'{{\n  "shelters": ["{OLD}"],\n  "timezone": "UTC"\n}}\n'],
     ids=["brackets over several lines", "JSON"],
 )
 def test_brackets_over_several_lines_are_extended_and_keep_their_comments(tmp_path, text):

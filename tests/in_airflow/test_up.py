@@ -1,12 +1,15 @@
 """One Airflow, installed from the wheel, lives through these tests in order."""
 
 import os
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from seekcat.launcher.airflow_sqlite import forget_future
 from tests.household import HOME, Household
 from tests.in_airflow.rig import YEARLY, new_environment, seekcat_up, uv
 from tests.services import eventually
@@ -120,6 +123,21 @@ def test_only_loopback_is_bound_and_secrets_are_private(home):
     sockets = [one for process in home.airflow.launcher.children(recursive=True) for one in process.net_connections()]
     assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
     assert not any(path.stat().st_mode & 0o077 for path in (home.project.home / "airflow").glob("*.json"))
+
+
+def test_a_scheduled_run_from_a_clock_that_was_ahead_is_forgotten(home):
+    runs = home.airflow.runs()
+    forget_future(home.project.home / "airflow/airflow.db", time.time() + 600)
+    assert home.airflow.runs() == runs
+
+    with closing(sqlite3.connect(home.project.home / "airflow/airflow.db", timeout=60)) as db, db:
+        db.execute(
+            "INSERT INTO dag_run (dag_id, run_id, run_type, state, run_after, clear_number) VALUES (?, ?, ?, ?, ?, 0)",
+            ["seekcat_watch", "ahead", "scheduled", "success", "2099-01-01 00:00:00.000000"],
+        )
+    assert len(home.airflow.runs()) == len(runs) + 1
+    forget_future(home.project.home / "airflow/airflow.db", time.time() + 600)
+    assert home.airflow.runs() == runs
 
 
 def test_housekeeping_prunes_old_runs_and_logs(home):

@@ -7,6 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from croniter import croniter
 
@@ -31,49 +32,65 @@ from seekcat.settings.project import Project
 from seekcat.store import reports
 from seekcat.watch import Watch
 
-Finding = tuple[bool, str]
+
+class Finding(NamedTuple):
+    is_good: bool
+    text: str
 
 
 def examine(project: Project) -> bool:
-    log.info(
-        "Seekcat %s from %s, with Airflow %s",
-        seekcat.__version__,
-        Path(seekcat.__file__).parent,
-        version("apache-airflow"),
-    )
+    """Log every finding. Returns whether all is well."""
+    folder = Path(seekcat.__file__).parent
+    log.info("Seekcat %s from %s, with Airflow %s", seekcat.__version__, folder, version("apache-airflow"))
     problems = 0
-    for good, text in _findings(Watch.open(project)):
-        log.info("%s %s", "✓" if good else "✗", text)
-        problems += not good
+    for finding in _findings(Watch.open(project)):
+        if finding.is_good:
+            log.info("✓ %s", finding.text)
+        else:
+            log.info("✗ %s", finding.text)
+            problems += 1
     log.info("%s.", count(problems, "problem") if problems else "All is well")
     return not problems
 
 
 def _findings(watch: Watch) -> Iterator[Finding]:
-    yield True, f"Settings: {watch.project.settings_file}"
+    yield Finding(True, f"Settings: {watch.project.settings_file}")
     yield _try("Store", partial(_store, watch))
     yield _try("Secrets", partial(_env_file, watch.project))
     yield _try("Templates", partial(_templates, watch.project))
     yield _try("Schedule", partial(_pace, watch))
-    options, jobs = watch.settings.fetch, ((shelter.host, shelter) for shelter in watch.settings.shelters)
+    options = watch.settings.fetch
+    jobs = [(shelter.host, shelter) for shelter in watch.settings.shelters]
     yield from crawl(jobs, _shelter, delay=options.host_delay, timeout=options.timeout)
-    yield (subscribers := _try("Subscribers", lambda: some([one.name for one in watch.subscribers]) or "none"))
-    if subscribers[0]:
+    subscribers = _try("Subscribers", partial(_subscribers, watch))
+    yield subscribers
+    if subscribers.is_good:
         yield from _channels(watch)
-    if model := watch.settings.model:
-        for choice in (model, *model.fallbacks):
-            with logs.silenced():
-                good, text = _try("Model", partial(try_model, watch, model, choice))
-            yield good, f"{text} ({choice.name} wrote this through its tool)" if good else text
-    else:
-        yield True, "Model: none, so cards go out without a note"
+    yield from _models(watch)
 
 
 def _try(subject: str, check: Callable[[], str]) -> Finding:
     try:
-        return True, f"{subject}: {check()}"
+        return Finding(True, f"{subject}: {check()}")
     except SeekcatError as error:
-        return False, f"{subject}: {error}"
+        return Finding(False, f"{subject}: {error}")
+
+
+def _subscribers(watch: Watch) -> str:
+    return some([subscriber.name for subscriber in watch.subscribers]) or "none"
+
+
+def _models(watch: Watch) -> Iterator[Finding]:
+    model = watch.settings.model
+    if model is None:
+        yield Finding(True, "Model: none, so cards go out without a note")
+        return
+    for choice in (model, *model.fallbacks):
+        with logs.silenced():
+            finding = _try("Model", partial(try_model, watch, model, choice))
+        if finding.is_good:
+            finding = Finding(True, f"{finding.text} ({choice.name} wrote this through its tool)")
+        yield finding
 
 
 def _store(watch: Watch) -> str:
@@ -94,7 +111,8 @@ def _env_file(project: Project) -> str:
 
 
 def _templates(project: Project) -> str:
-    card, notice = fields(Card("new", cats.cat(0), "Shelter", "")), fields(Notice("summary", "Title"))
+    card = fields(Card("new", cats.cat(0), "Shelter", ""))
+    notice = fields(Notice("summary", "Title"))
     samples = {
         "card.html.j2": card,
         "notice.html.j2": notice,
@@ -108,9 +126,11 @@ def _templates(project: Project) -> str:
 def _pace(watch: Watch) -> str:
     settings = watch.settings
     ticks = croniter(settings.schedule, settings.local_time(watch.clock.now()))
-    gap = min(b - a for a, b in pairwise(ticks.get_next(datetime).timestamp() for _ in range(100)))
+    times = [ticks.get_next(datetime).timestamp() for _ in range(100)]
+    gap = min(later - earlier for earlier, later in pairwise(times))
     [(host, number)] = Counter(shelter.host for shelter in settings.shelters).most_common(1)
-    if (needed := number * settings.fetch.host_delay) > gap:
+    needed = number * settings.fetch.host_delay
+    if needed > gap:
         raise SeekcatError(
             f"the {number} shelters on {host} take {needed:g} s at fetch.host_delay, but runs are {gap:g} s "
             "apart. Check less often, or lower the delay with the host's consent."
@@ -127,14 +147,20 @@ def _shelter(client: Client, shelter: Shelter) -> Finding:
 
 
 def _channels(watch: Watch) -> Iterator[Finding]:
-    if chats := {one.name: one.telegram for one in watch.subscribers if one.telegram}:
+    on_telegram = [subscriber for subscriber in watch.subscribers if subscriber.telegram]
+    if on_telegram:
         api = BotApi(watch.credentials)
-        yield (bot := _try("Telegram", lambda: f"@{api.call('getMe')['username']}"))
-        for name, chat in chats.items() if bot[0] else ():
-            yield _try(f"Telegram chat of {name}", partial(_chat, api, chat))
-    if any(one.email for one in watch.subscribers):
+        bot = _try("Telegram", lambda: f"@{api.call('getMe')['username']}")
+        yield bot
+        if bot.is_good:
+            for subscriber in on_telegram:
+                yield _try(f"Telegram chat of {subscriber.name}", partial(_chat, api, str(subscriber.telegram)))
+    if any(subscriber.email for subscriber in watch.subscribers):
         yield _try("E-mail", partial(_mail_server, watch))
-    for variable in sorted({name for one in watch.subscribers for name in one.apprise}):
+    variables: set[str] = set()
+    for subscriber in watch.subscribers:
+        variables.update(subscriber.apprise)
+    for variable in sorted(variables):
         yield _try(f"Apprise {variable}", partial(_apprise, watch, variable))
 
 

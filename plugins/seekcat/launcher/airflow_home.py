@@ -24,6 +24,10 @@ class AirflowHome:
         return self.project.home / "airflow"
 
     @property
+    def database(self) -> Path:
+        return self.folder / "airflow.db"
+
+    @property
     def url(self) -> str:
         """Airflow's address on loopback. Behind a proxy, the user may have set a prefix in airflow.cfg."""
         config = ConfigParser(interpolation=None)
@@ -69,7 +73,7 @@ class AirflowHome:
             "core.execution_api_server_url": f"{self.url}/execution/",
             "core.fernet_key": keys["fernet"],
             "core.simple_auth_manager_passwords_file": self._passwords_file(),
-            "database.sql_alchemy_conn": f"sqlite:///{self.folder / 'airflow.db'}",
+            "database.sql_alchemy_conn": f"sqlite:///{self.database}",
             "database.sql_alchemy_connect_args": "seekcat.launcher.airflow_sqlite.CONNECT_ARGS",
             "api.host": "127.0.0.1",
             "api.port": self.port,

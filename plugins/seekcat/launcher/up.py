@@ -17,11 +17,12 @@ import yaml
 
 from seekcat.errors import SeekcatError
 from seekcat.launcher.airflow_home import USER, AirflowHome
+from seekcat.launcher.airflow_sqlite import forget_future
 from seekcat.launcher.demo import shelter
 from seekcat.launcher.services import AIRFLOW, SEEKCAT, Service
 from seekcat.logs import log
 from seekcat.settings.project import Project
-from seekcat.watch import Watch
+from seekcat.watch import CLOCK_SKEW, Watch
 
 _START_TIMEOUT = 300
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -30,8 +31,6 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def up(project: Project, port: int, *, demo: bool, model: str | None) -> None:
     """Start Airflow and the bot, and keep them running until a signal comes."""
     inherited = dict(os.environ)  # Without .env, which each task reads afresh.
-    for number in _SIGNALS:
-        signal.signal(number, signal.default_int_handler)
     os.umask(0o077)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         if demo:
@@ -43,13 +42,22 @@ def up(project: Project, port: int, *, demo: bool, model: str | None) -> None:
         watch = Watch.open(project)  # A wrong setting is better told here than in the UI.
         watch.store.close()
         home = AirflowHome(project, port)
-        services = _start(stack, home, home.environment(inherited), bot=watch.settings.bot)
-        log.info("%s", _banner(home, demo=demo))
         while True:
-            time.sleep(3)
-            for service in services:
-                service.keep_alive()
+            with ExitStack() as running:
+                services = _start(running, home, home.environment(inherited), bot=watch.settings.bot)
+                log.info("%s", _banner(home, demo=demo))
+                _keep_alive_until_clock_goes_back(services)
+            log.warning("The clock has gone back, and Airflow would wait for it to catch up. Starting it again.")
     log.info("Stopped.")
+
+
+def _keep_alive_until_clock_goes_back(services: list[Service]) -> None:
+    latest = time.time()
+    while time.time() > latest - CLOCK_SKEW:
+        latest = max(latest, time.time())
+        time.sleep(3)
+        for service in services:
+            service.keep_alive()
 
 
 @contextmanager
@@ -101,12 +109,15 @@ def _start(stack: ExitStack, home: AirflowHome, environment: dict[str, str], *, 
         services.append(Service(name, command, environment, home.folder))
         return services[-1]
 
+    for number in _SIGNALS:
+        signal.signal(number, signal.default_int_handler)
     stack.callback(_stop, services)
     log.info("[1/3] Preparing Airflow's database")
     migration = start("migrate", [*AIRFLOW, "db", "migrate"])
     if migration.process.wait() != 0:
         raise SeekcatError(f"Airflow's database could not be prepared. See {migration.log_file}")
     services.clear()
+    forget_future(home.database, time.time() + CLOCK_SKEW)
     log.info("[2/3] Starting Airflow")
     start("api-server", [*AIRFLOW, "api-server"])
     start("dag-processor", [*AIRFLOW, "dag-processor"])

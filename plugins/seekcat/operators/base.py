@@ -1,5 +1,6 @@
 """What all of Seekcat's operators share."""
 
+import re
 from contextlib import closing
 from typing import Any
 
@@ -50,7 +51,7 @@ class SeekcatOperator(BaseOperator):
         raise NotImplementedError
 
     def conclude(self, outcome: Outcome, context: Context) -> None:
-        """Acts on an outcome that is no failure."""
+        """Act on an outcome that is no failure."""
 
     def execute(self, context: Context) -> str:
         try:
@@ -70,13 +71,19 @@ class SeekcatOperator(BaseOperator):
         return redact(outcome.summary)
 
     def failures_so_far(self, context: Context) -> list[str]:
-        """Of the tasks before this one. Airflow would call the run a success if its last task were."""
-        ti, upstream = context["ti"], list(self.get_flat_relative_ids(upstream=True))
-        found = ti.get_task_states(dag_id=ti.dag_id, task_ids=upstream, run_ids=[ti.run_id]) if upstream else {}
-        failed = [name for name, state in found.get(ti.run_id, {}).items() if state == "failed"]
-        causes = {name: ti.xcom_pull(name, key="failure") if name in upstream else None for name in failed}
-        by_cause = {cause or "See its log.": name for name, cause in sorted(causes.items(), reverse=True)}
-        return [f"{name} failed: {cause}" for cause, name in by_cause.items()]
+        """Name the tasks before this one that failed. Airflow would call the run a success if its last task were."""
+        ti = context["ti"]
+        upstream = list(self.get_flat_relative_ids(upstream=True))
+        if not upstream:
+            return []
+        states = ti.get_task_states(dag_id=ti.dag_id, task_ids=upstream, run_ids=[ti.run_id]).get(ti.run_id, {})
+        task_by_cause: dict[str, str] = {}
+        for name, state in sorted(states.items()):
+            if state == "failed":
+                # A mapped task's name has its index, under which it has no XCom.
+                cause = ti.xcom_pull(name, key="failure") if name in upstream else None
+                task_by_cause.setdefault(cause or "See its log.", name)
+        return [f"{name} failed: {cause}" for cause, name in task_by_cause.items()]
 
     def _open(self) -> Watch:
         project = Project.at(self.project_dir)
@@ -88,5 +95,5 @@ class SeekcatOperator(BaseOperator):
 
 
 def _as_plain_markdown(text: str) -> str:
-    """Airflow renders a note as Markdown, and holds 1,000 characters of it."""
-    return "".join(f"\\{letter}" if letter in "\\`*_[]<>&~|$" else letter for letter in text[:490])
+    """Escape a run's note, which Airflow renders as Markdown and holds 1,000 characters of."""
+    return re.sub(r"[\\`*_\[\]<>&~|$]", r"\\\g<0>", text[:490])

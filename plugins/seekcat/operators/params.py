@@ -15,7 +15,7 @@ from seekcat.watch import Run, Watch
 
 
 def read_settings(project_dir: str) -> Settings:
-    """For DAG files: touches no network and no database."""
+    """Read the settings for a DAG file. It touches no network and no database."""
     return load_settings(Project.at(project_dir).settings_file)
 
 
@@ -55,7 +55,9 @@ def run_name(dag_id: str, run_id: str) -> str:
 
 
 def run_of(context: Context, watch: Watch) -> Run:
-    dag_run, params, settings = context["dag_run"], context["params"], watch.settings
+    dag_run = context["dag_run"]
+    params = context["params"]
+    settings = watch.settings
     replay = None
     if params.get("replay_from"):
         end = settings.read_time(params["replay_to"]) if params.get("replay_to") else watch.clock.now()

@@ -95,7 +95,9 @@ def _apply_change(lines: list[str], before: list[str], after: list[str], *, abov
     start = _corresponding_line(lines, before, same_at_start)
     end = start + len(old_lines)
     if _without_spaces(lines[start:end]) != _without_spaces(old_lines):
-        # As for brackets over several lines, which ruamel.yaml joins. Then its layout has to do.
+        # As for brackets over several lines, which ruamel.yaml joins. Its layout will do, if it keeps the comments.
+        if "".join(before).count("#") < "".join(lines).count("#"):
+            raise CannotAppend
         return [line.replace("\n", _line_ending(lines)) for line in after]
     if old_lines:
         new_lines[0] = _keep_gap_before_comment(lines[start], new_lines[0])

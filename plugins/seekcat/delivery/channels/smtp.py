@@ -37,7 +37,8 @@ class Mail(Channel):
     def _send(self, connection: smtplib.SMTP, batch: Batch) -> str:
         assert self._server
         sender = self._server.sender or self._server.user or ""
-        sender = sender if "@" in sender else batch.address
+        if "@" not in sender:
+            sender = batch.address
         mail = EmailMessage(SMTP.clone(cte_type="7bit"))
         mail["Subject"] = subject = _subject(batch.messages)
         mail["From"] = sender if parseaddr(sender)[0] else f"Seekcat <{sender}>"
@@ -82,20 +83,20 @@ def _explained() -> Iterator[None]:
         yield
     except smtplib.SMTPRecipientsRefused as error:
         [(code, reply)] = error.recipients.values()
-        raise SendError(f"{_said(code, reply)} Check the subscriber's address.", lasting=code >= 500) from None
+        raise SendError(f"{_quote(code, reply)} Check the subscriber's address.", lasting=code >= 500) from None
     except smtplib.SMTPDataError as error:
         lasting = error.smtp_code >= 500
-        raise SendError(_said(error.smtp_code, error.smtp_error), lasting=lasting, scope="message") from None
+        raise SendError(_quote(error.smtp_code, error.smtp_error), lasting=lasting, scope="message") from None
     except smtplib.SMTPResponseException as error:
-        said = f"{_said(error.smtp_code, error.smtp_error)} Check its user, password and sender address."
-        raise SendError(said, lasting=error.smtp_code >= 500, scope="channel") from None
+        reason = f"{_quote(error.smtp_code, error.smtp_error)} Check its user, password and sender address."
+        raise SendError(reason, lasting=error.smtp_code >= 500, scope="channel") from None
     except smtplib.SMTPNotSupportedError as error:
         raise SendError(f"The mail server: {error} Check its port and scheme.", scope="channel") from None
     except (OSError, UnicodeError) as error:
         raise SendError(f"The mail server cannot be used: {root_cause(error)}.") from None
 
 
-def _said(code: int, reply: bytes | str) -> str:
+def _quote(code: int, reply: bytes | str) -> str:
     text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
     return f'The mail server says "{code} {one_line(text)}".'
 

@@ -58,26 +58,30 @@ class BotApi:
 
 
 def _refusal(status: int, description: str, parameters: dict[str, Any]) -> Exception:
-    said = f'Telegram says "{description}".'
+    reason = f'Telegram says "{description}".'
     if status == 429:
         return SlowDown(parameters.get("retry_after", 5))
     if "migrate_to_chat_id" in parameters:
         return Moved(str(parameters["migrate_to_chat_id"]))
     if status in (401, 404):
         advice = "The bot token is wrong or revoked: get it from @BotFather."
-        return SendError(f"{said} {advice}", lasting=True, scope="channel")
+        return SendError(f"{reason} {advice}", lasting=True, scope="channel")
     if status == 403 or any(sign in description.lower() for sign in _ABOUT_THE_CHAT):
-        return SendError(f"{said} Check the chat id, and press Start in the chat with the bot.", lasting=True)
-    return WrongForm(said) if status in (400, 413) else SendError(said)
+        return SendError(f"{reason} Check the chat id, and press Start in the chat with the bot.", lasting=True)
+    return WrongForm(reason) if status in (400, 413) else SendError(reason)
 
 
 def destination(address: str) -> dict[str, Any]:
-    """Takes a chat id, or chat/topic."""
+    """Turn a chat id, or chat/topic, into a request's fields."""
     chat, _, topic = address.partition("/")
-    return {"chat_id": chat} | ({"message_thread_id": topic} if topic else {})
+    if topic:
+        return {"chat_id": chat, "message_thread_id": topic}
+    return {"chat_id": chat}
 
 
 def keyboard(rows: list[dict[str, str]]) -> dict[str, Any]:
-    """Takes each row's labels, with what a tap sends back."""
-    buttons = [[{"text": label, "callback_data": data} for label, data in row.items()] for row in rows]
+    """Make buttons from each row's labels, with what a tap sends back."""
+    buttons = []
+    for row in rows:
+        buttons.append([{"text": label, "callback_data": data} for label, data in row.items()])
     return {"reply_markup": json.dumps({"inline_keyboard": buttons})}

@@ -71,8 +71,8 @@ class ViaApprise(Channel):
         with Apprise(service).notify(body, title, **options) as result:
             if result:
                 return ""
-            said = " ".join(entry.message for entry in result.logs())[:300] or "No answer in time."
-        lasting = bool(re.search(r"error=4(?!08|29)\d\d", said))
+            reason = " ".join(entry.message for entry in result.logs())[:300] or "No answer in time."
+        lasting = bool(re.search(r"error=4(?!08|29)\d\d", reason))
         if lasting and photo:
-            raise WrongForm(f"{self.name}: {said}")
-        raise SendError(f"{self.name}: {said}", lasting=lasting, scope="channel")
+            raise WrongForm(f"{self.name}: {reason}")
+        raise SendError(f"{self.name}: {reason}", lasting=lasting, scope="channel")
