@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from seekcat.domain.filters import Filter, judge
 from seekcat.settings.wants import Wants
 from tests.household import HOME, START
 from tests.standins.shelter import cat, cat_id
@@ -27,18 +28,18 @@ PLAIN = {"name": "Fig", "sex": None, "age": None, "breed": None, "color": None, 
 )
 def test_a_filter_passes_fails_or_says_that_the_fact_is_not_stated(wants, fact, passing, failing):
     def verdict(value):
-        return Wants.model_validate(wants).verdict(cat(0, **PLAIN | {fact: value}), "Maple", START)
+        return judge([Wants.model_validate(wants).filter], cat(0, **PLAIN | {fact: value}), "Maple", START)
 
-    assert verdict(passing) == ([], ())
-    assert verdict(failing).against
-    assert not verdict(None).against
-    assert len(verdict(None).unstated) == 1
+    assert (verdict(passing).fits, verdict(passing).unstated) == (True, ())
+    assert not verdict(failing).fits
+    is_sought = "words" in wants
+    assert (verdict(None).fits, len(verdict(None).unstated)) == ((False, 0) if is_sought else (True, 1))
 
 
 def test_words_to_exclude_are_whole_words():
-    wants = Wants(without="FIV")
-    assert wants.allow(cat(0, description="One of five."), "", START)
-    assert not wants.allow(cat(0, description="She is FIV+."), "", START)
+    wanted = [Filter(without=("FIV",))]
+    assert judge(wanted, cat(0, description="One of five."), "", START).fits
+    assert not judge(wanted, cat(0, description="She is FIV+."), "", START).fits
 
 
 def test_the_card_says_what_is_not_stated(home, telegram):

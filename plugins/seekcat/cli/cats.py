@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from seekcat import logs
 from seekcat.domain import vocabulary
 from seekcat.domain.animals import Animal
+from seekcat.domain.filters import judge
 from seekcat.domain.text import clip, count
 from seekcat.errors import SettingsError
 from seekcat.logs import log
@@ -55,8 +56,8 @@ def _row(watch: Watch, sighting: Sighting, subscriber: Subscriber | None) -> Row
     since = watch.settings.local_time(sighting.since).isoformat(timespec="seconds")
     row = asdict(sighting.animal) | {"shelter": shelter, "since": since, "listed": not sighting.gone}
     if subscriber:
-        verdict = subscriber.wants.verdict(sighting.animal, shelter, watch.clock.now())
-        row |= {"matches": not verdict.against, "why_not": verdict.against, "not_stated": verdict.unstated}
+        verdict = judge(subscriber.filters, sighting.animal, shelter, watch.clock.now())
+        row |= {"matches": verdict.fits, "why_not": verdict.why_not, "not_stated": verdict.unstated}
     return row
 
 

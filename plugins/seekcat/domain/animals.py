@@ -15,6 +15,12 @@ class Profile(Struct, frozen=True, omit_defaults=True):
     good_with_children: bool | None = None
     neutered: bool | None = None
     birthday: str | None = None
+    location: str | None = None
+    tags: tuple[str, ...] = ()
+    bonded: bool | None = None
+    bonded_with: str | None = None
+    intake_date: str | None = None
+    apply_url: str | None = None
 
 
 class Animal(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -43,6 +49,13 @@ class Animal(Struct, frozen=True, omit_defaults=True, gc=False):
     good_with_dogs: bool | None = None
     good_with_children: bool | None = None
     status: str | None = None
+    tags: tuple[str, ...] = ()
+    """The shelter's own labels, such as "Quiet Home"."""
+    bonded: bool | None = None
+    bonded_with: str | None = None
+    intake_date: str | None = None
+    """When the animal came to the shelter, as YYYY-MM-DD."""
+    apply_url: str | None = None
 
     def with_profile(self, profile: Profile | None) -> "Animal":
         if profile is None:

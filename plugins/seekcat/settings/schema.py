@@ -85,7 +85,9 @@ class Settings(Section):
     def _want_only_known_shelters(self) -> Self:
         labels = {shelter.label.casefold(): shelter.label for shelter in self.shelters}
         for number, subscriber in enumerate(self.subscribers or (), 1):
-            for name in (name for name in subscriber.wants.shelters if name.casefold() not in labels):
+            for name in (
+                name for wants in subscriber.wants for name in wants.shelters if name.casefold() not in labels
+            ):
                 advice = suggest(name, labels.values())
                 raise ValueError(f'subscribers[{number}].wants.shelters: no shelter is called "{name}". {advice}')
         return self

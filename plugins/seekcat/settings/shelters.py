@@ -56,6 +56,11 @@ class Places(Section, Generic[Place]):
     good_with_dogs: Place | None = None
     good_with_children: Place | None = None
     description: Place | None = None
+    tags: Place | None = None
+    bonded: Place | None = None
+    bonded_with: Place | None = None
+    intake_date: Place | None = None
+    apply_link: Place | None = None
     photo: Place | None = None
     link: Place | None = None
 
@@ -95,6 +100,8 @@ class Shelter(Section):
     selectors: Selectors | None = None
     feed: Feed | None = None
     browser: bool = False
+    apply: str | None = None
+    """How to apply: a link, an e-mail address or a telephone number."""
 
     @model_validator(mode="after")
     def _be_read_one_way(self) -> Self:
@@ -128,7 +135,7 @@ class Shelter(Section):
     @cached_property
     def fingerprint(self) -> str:
         """Changes when the settings could make other animals appear."""
-        return _digest(self.model_dump_json(exclude={"name", "url"}, exclude_defaults=True))
+        return _digest(self.model_dump_json(exclude={"name", "url", "apply"}, exclude_defaults=True))
 
     def watches(self, animal: Animal) -> bool:
         species = vocabulary.species(animal.species)

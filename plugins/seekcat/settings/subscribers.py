@@ -2,10 +2,12 @@
 
 import re
 from datetime import datetime, time, timedelta
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from seekcat.domain.filters import Filter
 from seekcat.settings.values import AnyCase, ChatId, MailAddress, Name, Section, TimeZone
 from seekcat.settings.wants import OneOrMore, Wants
 
@@ -44,7 +46,8 @@ class Subscriber(Section):
     log: bool = False
     operator: bool = False
     language: Name = "en"
-    wants: Wants = Wants()
+    wants: OneOrMore[Wants] = ()
+    """Alternatives, of which one will do."""
     wishes: str = Field("", max_length=1_000)
     timezone: TimeZone | None = None
     quiet_hours: Annotated[tuple[time, time], BeforeValidator(_span_of_day)] | None = None
@@ -57,6 +60,10 @@ class Subscriber(Section):
         if not self.addresses:
             raise ValueError(f'{self.name} cannot be reached. Add "telegram: CHAT_ID" or "email: ADDRESS".')
         return self
+
+    @cached_property
+    def filters(self) -> tuple[Filter, ...]:
+        return tuple(wants.filter for wants in self.wants) or (Filter(),)
 
     @property
     def addresses(self) -> dict[str, str]:

@@ -1,14 +1,14 @@
 """Turns pages into animals: one module per platform."""
 
 import hashlib
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from seekcat.domain import ages, animals, clock, text, traits, vocabulary, wordlists
-from seekcat.domain.animals import Animal, Listing
+from seekcat.domain.animals import Animal, Listing, Profile
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
@@ -149,3 +149,13 @@ def _with_reserved(animal: Animal) -> Animal:
     if vocabulary.reserved(animal.status) or vocabulary.reserved(animal.name):
         return replace(animal, reserved=True)
     return animal
+
+
+def profile_reader(shelter: Shelter, animal: Animal) -> Callable[[Page], Profile] | None:
+    """Returns what reads the page at the animal's `profile_url`, if that page can add to what the listing says."""
+    if animal.description:
+        return None
+    for source in PLATFORMS.values():
+        if source.has_profile(animal.profile_url or ""):
+            return source.profile
+    return None

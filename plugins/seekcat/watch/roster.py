@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from seekcat.domain.filters import judge
 from seekcat.settings import Subscriber
 from seekcat.store import Db, catalog
 from seekcat.store.catalog import Sighting, Status
@@ -52,7 +53,7 @@ def suits(watch: Watch, subscriber: Subscriber, sighting: Sighting) -> bool:
     shelter = watch.shelters.get(sighting.shelter_id)
     if shelter is None or not shelter.watches(sighting.animal):
         return False
-    return subscriber.wants.allow(sighting.animal, shelter.label, watch.clock.now())
+    return judge(subscriber.filters, sighting.animal, shelter.label, watch.clock.now()).fits
 
 
 def find(db: Db, watch: Watch, cat_id: int | None) -> Sighting | None:

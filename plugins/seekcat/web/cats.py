@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 
 from seekcat.domain.changes import Change
 from seekcat.domain.clock import DAY
+from seekcat.domain.filters import judge
 from seekcat.settings.wants import Wants
 from seekcat.store import Db, arrivals, catalog, cats, reports
 from seekcat.store.catalog import Sighting, Status
@@ -44,8 +45,8 @@ def gallery(
     wants = Wants.model_validate({"sex": sex or None} | AGES.get(age, {}))
 
     def is_known_to_match(sighting: Sighting) -> bool:
-        verdict = wants.verdict(sighting.animal, "", watch.clock.now())
-        return not (verdict.against or verdict.unstated)
+        verdict = judge([wants.filter], sighting.animal, "", watch.clock.now())
+        return verdict.fits and not verdict.unstated
 
     with watch.store.reading() as db:
         if run:

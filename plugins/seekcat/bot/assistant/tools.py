@@ -1,5 +1,6 @@
 """The assistant's tools. None takes a person, an address or a path, so none can be turned on one."""
 
+import math
 from typing import Literal
 
 from langchain_core.tools import BaseTool, tool
@@ -8,8 +9,8 @@ from seekcat.agent.prompt import LONG_DESCRIPTION, describe
 from seekcat.bot.assistant.grounding import Evidence
 from seekcat.bot.knowledge.library import Library
 from seekcat.domain.clock import MONTH
+from seekcat.domain.filters import Filter, judge
 from seekcat.domain.text import clip
-from seekcat.settings.wants import Wants
 from seekcat.store.catalog import Sighting
 from seekcat.watch import Watch, roster
 
@@ -27,10 +28,10 @@ def chat_tools(watch: Watch, library: Library, evidence: Evidence) -> list[BaseT
         words: str = "", sex: Literal["female", "male"] | None = None, max_age_months: int | None = None
     ) -> str:
         """Find cats that are listed now, newest first. `words` must be in the name, breed or colour."""
-        wants = Wants(sex=sex).model_copy(update={"max_age": max_age_months * MONTH} if max_age_months else {})
+        wanted = [Filter(sex=sex, max_age=max_age_months * MONTH if max_age_months else math.inf)]
         with watch.store.reading() as db:
             listed = roster.browse(db, watch, words=words.split()[:10])
-            page = roster.page(listed, MOST_CATS, lambda cat: wants.allow(cat.animal, "", watch.clock.now()))
+            page = roster.page(listed, MOST_CATS, lambda cat: judge(wanted, cat.animal, "", watch.clock.now()).fits)
         evidence.add_listing()
         lines = [describe_sighting(watch, sighting, 0) for sighting in page.cats]
         if page.next_position:

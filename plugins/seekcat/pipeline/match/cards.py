@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from seekcat.domain.arrivals import Arrival, ArrivalKind
+from seekcat.domain.filters import judge
 from seekcat.domain.messages import CARDS_PER_NOTICE, Card, CardKind, Notice
 from seekcat.domain.redaction import redact
 from seekcat.domain.text import some
@@ -38,7 +39,7 @@ def queue_card(db: Db, watch: Watch, topic: str, kind: CardKind, cat: ShelterCat
     versions = defaultdict(list)
     for subscriber_id in readers:
         subscriber = watch.audience.subscribers[subscriber_id]
-        unstated = subscriber.wants.verdict(cat.animal, card.shelter, now).unstated
+        unstated = judge(subscriber.filters, cat.animal, card.shelter, now).unstated
         versions[subscriber.language, unstated].append(subscriber_id)
     for (language, unstated), subscriber_ids in versions.items():
         version = replace(card, language=language, unstated=unstated)
@@ -74,7 +75,7 @@ def queue_arrivals(watch: Watch) -> int:
 def _wanting(watch: Watch, cat: ShelterCat) -> list[int]:
     label = watch.shelters[cat.shelter_id].label
     subscribers = watch.audience.subscribers
-    return [i for i in subscribers if subscribers[i].wants.allow(cat.animal, label, watch.clock.now())]
+    return [i for i in subscribers if judge(subscribers[i].filters, cat.animal, label, watch.clock.now()).fits]
 
 
 def _queue_arrival(
@@ -84,7 +85,7 @@ def _queue_arrival(
     subscribers = watch.audience.subscribers
     told = arrivals.told(db, cat.cat_id)
     wanting = [i for i in _wanting(watch, cat) if told.get(i, 0) < arrival.number]
-    wanting = [i for i in wanting if not (released and subscribers[i].wants.reserved)]
+    wanting = [i for i in wanting if not (released and subscribers[i].filters[0].reserved)]
     arrivals.mark_told(db, cat.cat_id, arrival.number, wanting)
     if arrival.kind == ArrivalKind.DOUBT:
         for subscriber_id in wanting:

@@ -1,6 +1,7 @@
 """Queues the messages that are not about an arrival: summaries, saved cats' departures and the heartbeat."""
 
 from seekcat.domain.clock import DAY
+from seekcat.domain.filters import judge, looks_at
 from seekcat.domain.messages import NEWS, Notice
 from seekcat.domain.text import clip, some
 from seekcat.locales import translator
@@ -38,7 +39,7 @@ def _summarise(watch: Watch, shelter_ids: list[int]) -> None:
             listed.sort(key=lambda cat: not cat.animal.photo_url)
             for subscriber_id, subscriber in watch.audience.subscribers.items():
                 if subscriber_id not in samples and not subscriber.digest:
-                    fitting = (cat for cat in listed if subscriber.wants.allow(cat.animal, shelter.label, now))
+                    fitting = (cat for cat in listed if judge(subscriber.filters, cat.animal, shelter.label, now).fits)
                     if sample := next(fitting, None):
                         samples[subscriber_id] = sample
     read_profiles(watch, samples.values())
@@ -49,7 +50,7 @@ def _summarise(watch: Watch, shelter_ids: list[int]) -> None:
             shelters.change(db, shelter_id, summary_due=False)
         facts = cats.get(db, [cat.cat_id for cat in samples.values()])
         for subscriber_id, subscriber in watch.audience.subscribers.items():
-            if theirs := [i for i in shelter_ids if subscriber.wants.looks_at(watch.shelters[i].label)]:
+            if theirs := [i for i in shelter_ids if looks_at(subscriber.filters, watch.shelters[i].label)]:
                 summary = _summary(
                     subscriber, [watch.shelters[i].label for i in theirs], [n for i in theirs for n in names[i]]
                 )
