@@ -19,10 +19,14 @@ class StoreError(SeekcatError):
 class FetchError(SeekcatError):
     """An address gave no usable answer."""
 
-    def __init__(self, message: str, *, status: int | None = None, retry_after: float = 0) -> None:
+    def __init__(
+        self, message: str, *, status: int | None = None, retry_after: float = 0, may_pass: bool = False
+    ) -> None:
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after
+        self.may_pass = may_pass
+        """The server is busy, or did not answer. It has not said no."""
 
 
 class ParseError(SeekcatError):

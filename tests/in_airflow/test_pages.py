@@ -156,7 +156,7 @@ def test_check_now_shows_a_shelters_fault_and_its_page_is_never_rendered(home, a
     admin.get_by_text("Check now").click()
     latest_run(home, 5)
     admin.reload()
-    expect(admin.locator(".shelter")).to_contain_text('the page "Closed" has no Petango list')
+    expect(admin.locator(".shelter")).to_contain_text('The page "Closed" has no Petango list')
     archived = admin.request.get(f"{home.url}/seekcat/shelters/1/page")
     assert archived.headers["content-type"].startswith("text/plain")
     assert archived.text().endswith(f"{HOSTILE} ?authkey=***")

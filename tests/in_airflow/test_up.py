@@ -1,6 +1,7 @@
 """One Airflow, installed from the wheel, lives through these tests in order."""
 
 import os
+import re
 import sqlite3
 import subprocess
 import time
@@ -58,7 +59,7 @@ def test_four_new_cats_take_one_model_call_and_the_next_run_none(home):
     assert (news["note"], quiet["note"]) == ("4 new: Maple, Cosmo, Willow, Gnocchi", None)
     assert (quiet["state"], home.airflow.states(quiet)["notify"]) == ("success", "skipped")
     logs = {task: home.airflow.log(news, task) for task in TASKS}
-    assert f"new   {new[0]}  Maple" in logs["diff"]
+    assert re.search(rf"new +{new[0]} +Maple", logs["diff"])
     for step in ("::group::Prompt for 4 cats", "::group::Model reply: 4 tool calls", "1 model call", "Sent 8 messages"):
         assert step in logs["notify"]
     files = "".join(path.read_text() for path in home.project.home.rglob("*.log"))

@@ -147,7 +147,16 @@ class Telegram(Standin):
         media = json.loads(fields["media"])
         if not 2 <= len(media) <= 10:
             raise Refusal(400, "Bad Request: too many messages to send as an album")
-        return [self._deliver(fields, "", [], ", ".join(self._photo(item["media"]) for item in media))]
+        return [
+            self._deliver(
+                fields,
+                "",
+                [],
+                ", ".join(
+                    self._photo(fields.get(item["media"].removeprefix("attach://"), item["media"])) for item in media
+                ),
+            )
+        ]
 
     def answerCallbackQuery(self, fields):
         return True

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from seekcat.delivery import addressing
 from seekcat.domain.animals import Animal
-from seekcat.domain.messages import Card
+from seekcat.domain.messages import Card, Edit, Message
+from seekcat.settings import Subscriber
 from seekcat.store import outbox
 from seekcat.store.outbox import QueuedMessage
 from seekcat.watch import Watch
@@ -40,29 +41,41 @@ class _NoteKey(NamedTuple):
 
     language: str
     wishes: str
-    cat_id: int | None
+    ref: str
 
 
 def take_batches(watch: Watch) -> list[NoteBatch]:
     """Take the cards that are due. One that waits out quiet hours shares their note, at no further cost."""
-    waiting = [queued for queued in addressing.waiting(watch) if isinstance(queued.content, Card)]
+    waiting = []
+    cards = {}
+    keys = {}
+    for queued in addressing.waiting(watch):
+        if card := _card_to_write(queued.content):
+            waiting.append(queued)
+            cards[queued.id] = card
+            keys[queued.id] = _note_key(watch.audience.owner(queued.address_id), card)
     due_notes: set[_NoteKey] = set()
     for due in addressing.due_among(watch, waiting).values():
-        due_notes.update(_note_key(watch, queued) for queued in due)
-    wanted = [queued for queued in waiting if _note_key(watch, queued) in due_notes]
+        due_notes.update(keys[queued.id] for queued in due)
     with watch.store.writing() as db:
-        taken = outbox.take_for_writing(db, [queued.id for queued in wanted])
+        taken = outbox.take_for_writing(db, [queued.id for queued in waiting if keys[queued.id] in due_notes])
 
     cats: dict[_NoteKey, Cat] = {}
-    for queued in wanted:
-        if queued.id in taken and isinstance(queued.content, Card):
-            cats.setdefault(_note_key(watch, queued), Cat(queued.content.animal)).cards.append(queued)
+    for queued in waiting:
+        if queued.id in taken:
+            cats.setdefault(keys[queued.id], Cat(cards[queued.id].animal)).cards.append(queued)
     return _split(cats)
 
 
-def _note_key(watch: Watch, queued: QueuedMessage) -> _NoteKey:
-    subscriber = watch.audience.owner(queued.address_id)
-    return _NoteKey(subscriber.language, subscriber.wishes, queued.cat_id)
+def _card_to_write(message: Message) -> Card | None:
+    if isinstance(message, Edit) and message.wants_note:
+        return message.card
+    return message if isinstance(message, Card) else None
+
+
+def _note_key(subscriber: Subscriber, card: Card) -> _NoteKey:
+    # With no description there is nothing to say about wishes.
+    return _NoteKey(subscriber.language, subscriber.wishes if card.animal.description else "", card.ref)
 
 
 def _split(cats: dict[_NoteKey, Cat]) -> list[NoteBatch]:

@@ -56,7 +56,9 @@ def _offer(batches: list[NoteBatch], meter: Meter, sender: Sender) -> None:
         if note:
             with meter.watch.store.writing() as db:
                 outbox.set_note(db, cat.cards, *note)
-        sender.deliver_cards(cat.cards[0].cat_id, {queued.id for queued in cat.cards})
+        # Edits have no hurry, and go after all the cards.
+        if cat_ids := [queued.cat_id for queued in cat.cards if queued.cat_id]:
+            sender.deliver_cards(cat_ids[0], {queued.id for queued in cat.cards})
 
     writer = Writer(meter, send)
     for batch in batches:

@@ -16,7 +16,7 @@ from seekcat.errors import SettingsError
 # Whether a cat suits a home is often told last, so wishes get more of the text.
 SHORT_DESCRIPTION = 500
 LONG_DESCRIPTION = 2_000
-_FACTS = ("name", "sex", "breed", "age", "birthday", "color", "fee", "reserved")
+_FACTS = ("name", "sex", "breed", "age", "birthday", "color", "fee", "reserved", "bonded", "bonded_with")
 _TAGS = ("good_with_cats", "good_with_dogs", "good_with_children")
 
 

@@ -5,7 +5,8 @@ from functools import partial
 from html import escape
 
 from seekcat.bot import handover
-from seekcat.bot.context import ChatContext, Photo, Reply
+from seekcat.bot.context import ChatContext, Reply
+from seekcat.delivery.channels.telegram_api import Photo
 from seekcat.domain.text import clip
 from seekcat.store import Db, chats, conversations
 from seekcat.store.catalog import Sighting

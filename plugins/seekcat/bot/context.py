@@ -1,11 +1,10 @@
 """One message or button tap, and the replies that can be made to it."""
 
-import json
 from dataclasses import dataclass
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
-from seekcat.delivery.channels.telegram_api import NO_PREVIEW, destination, keyboard
+from seekcat.delivery.channels.telegram_api import NO_PREVIEW, Photo, album_request, destination, keyboard
 from seekcat.locales import Translate, translator
 from seekcat.settings import Subscriber
 from seekcat.watch import Watch
@@ -13,11 +12,6 @@ from seekcat.watch import Watch
 Json = dict[str, Any]
 Reply = Json
 """A method's name under "method", and its fields."""
-
-
-class Photo(NamedTuple):
-    url: str
-    caption: str
 
 
 def message_in(update: Json) -> Json:
@@ -79,12 +73,7 @@ class ChatContext:
     def show(self, photos: list[Photo]) -> list[Reply]:
         if not photos:
             return []
-        if len(photos) == 1:
-            reply = {"method": "sendPhoto", "photo": photos[0].url, "caption": photos[0].caption}
-        else:
-            media = [{"type": "photo", "media": photo.url, "caption": photo.caption} for photo in photos[:10]]
-            reply = {"method": "sendMediaGroup", "media": json.dumps(media)}
-        return [reply | destination(self.address)]
+        return [album_request(photos) | destination(self.address)]
 
     def acknowledge(self, text: str = "") -> list[Reply]:
         """Answer a tap, or its button keeps spinning. A typed command gets the text as a message."""

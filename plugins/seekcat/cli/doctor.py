@@ -1,6 +1,6 @@
 """`seekcat doctor`: tries every setting and connection for real, and sends nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
@@ -20,7 +20,10 @@ from seekcat.delivery.channels.photos import Photos
 from seekcat.delivery.channels.telegram_api import BotApi
 from seekcat.delivery.channels.via_apprise import ViaApprise
 from seekcat.delivery.rendering import Renderer, fields
+from seekcat.domain.animals import Listing
+from seekcat.domain.filters import FROM_PROFILES
 from seekcat.domain.messages import Card, Notice
+from seekcat.domain.news import never_stated
 from seekcat.domain.text import count, some
 from seekcat.errors import SeekcatError
 from seekcat.launcher.demo import cats
@@ -29,6 +32,8 @@ from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
 from seekcat.settings import Shelter
 from seekcat.settings.project import Project
+from seekcat.sources import profile_reader
+from seekcat.store import cats as known_cats
 from seekcat.store import reports
 from seekcat.watch import Watch
 
@@ -36,6 +41,7 @@ from seekcat.watch import Watch
 class Finding(NamedTuple):
     is_good: bool
     text: str
+    is_remark: bool = False
 
 
 def examine(project: Project) -> bool:
@@ -44,7 +50,9 @@ def examine(project: Project) -> bool:
     log.info("Seekcat %s from %s, with Airflow %s", seekcat.__version__, folder, version("apache-airflow"))
     problems = 0
     for finding in _findings(Watch.open(project)):
-        if finding.is_good:
+        if finding.is_remark:
+            log.info("! %s", finding.text)
+        elif finding.is_good:
             log.info("✓ %s", finding.text)
         else:
             log.info("✗ %s", finding.text)
@@ -61,10 +69,12 @@ def _findings(watch: Watch) -> Iterator[Finding]:
     yield _try("Schedule", partial(_pace, watch))
     options = watch.settings.fetch
     jobs = [(shelter.host, shelter) for shelter in watch.settings.shelters]
-    yield from crawl(jobs, _shelter, delay=options.host_delay, timeout=options.timeout)
+    listings: dict[str, Listing] = {}
+    yield from crawl(jobs, partial(_shelter, listings), delay=options.host_delay, timeout=options.timeout)
     subscribers = _try("Subscribers", partial(_subscribers, watch))
     yield subscribers
     if subscribers.is_good:
+        yield from _idle_filters(watch, listings)
         yield from _channels(watch)
     yield from _models(watch)
 
@@ -138,12 +148,32 @@ def _pace(watch: Watch) -> str:
     return settings.schedule
 
 
-def _shelter(client: Client, shelter: Shelter) -> Finding:
+def _shelter(listings: dict[str, Listing], client: Client, shelter: Shelter) -> Finding:
     def read() -> str:
-        listing = read_now(client, shelter)
+        listing = listings[shelter.key] = read_now(client, shelter)
         return f"{shelter.label}: {len(listing.animals)} listed, {listing.unreadable} unreadable"
 
     return _try("Shelter", read)
+
+
+def _idle_filters(watch: Watch, listings: dict[str, Listing]) -> Iterator[Finding]:
+    """Remark on the filters that wait for a fact which a shelter states for none of its cats."""
+    ids = {shelter.key: shelter_id for shelter_id, shelter in watch.shelters.items()}
+    choosy = [subscriber for subscriber in watch.subscribers if subscriber.wants]
+    for shelter in watch.settings.shelters if choosy else ():
+        with watch.store.reading() as db:
+            profiles = {cat.listed.id: cat.profile for cat in known_cats.listed_at(db, ids.get(shelter.key, 0))}
+        listed = listings.get(shelter.key, Listing(())).animals
+        has_unread = any(profile_reader(shelter, animal) and not profiles.get(animal.id) for animal in listed)
+        animals = [animal.with_profile(profiles.get(animal.id)) for animal in listed]
+        waiting = defaultdict(list)
+        for subscriber in choosy:
+            for fact in never_stated(subscriber.filters, animals, shelter.label, watch.clock.now()):
+                if not (has_unread and fact in FROM_PROFILES):
+                    waiting[fact].append(subscriber.name)
+        for fact, names in waiting.items():
+            text = f"Filters: {shelter.label} never states what {some(names, 5)} must wait for: {fact}"
+            yield Finding(True, text, is_remark=True)
 
 
 def _channels(watch: Watch) -> Iterator[Finding]:

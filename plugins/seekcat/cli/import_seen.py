@@ -5,7 +5,7 @@ from pathlib import Path
 
 from seekcat.domain.text import clip
 from seekcat.errors import SettingsError
-from seekcat.store import arrivals, cats, stays
+from seekcat.store import arrivals, cats, matching, stays
 from seekcat.watch import Watch
 
 MAX_BYTES = 10_000_000
@@ -36,4 +36,9 @@ def take_over(watch: Watch, shelter_id: int, ids: set[str]) -> None:
     with watch.store.writing() as db:
         arrivals.import_ids(db, shelter_id, ids)
         lacking = [cat.cat_id for cat in cats.listed_at(db, shelter_id) if cat.animal.id not in ids]
-        stays.mark(db, shelter_id, arrivals.undo_silent(db, shelter_id, lacking), judged=False)
+        passed_over = arrivals.undo_silent(db, shelter_id, lacking)
+        stays.mark(db, shelter_id, passed_over, judged=False)
+        for subscriber_id, counted in matching.counted(db).items():
+            for cat_id in passed_over:
+                counted.pop(cat_id, None)
+            matching.set_counted(db, subscriber_id, counted)

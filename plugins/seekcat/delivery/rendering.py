@@ -5,62 +5,55 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from seekcat.domain import vocabulary
-from seekcat.domain.animals import Animal
-from seekcat.domain.messages import Card, Edit, Message
+from msgspec.structs import replace
+
+from seekcat.delivery.card_text import ROOMS, Room, card_fields
+from seekcat.domain.messages import Card, Edit, Message, Notice
 from seekcat.domain.text import clip
 from seekcat.errors import SettingsError
-from seekcat.locales import translator
 from seekcat.logs import log
 from seekcat.settings.project import TEMPLATES, Project
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_TITLES = {"back": "🐱 Back Again!"}
-_REMARKS = {"sample": "Sample card: this one was already listed.", "test": "Test card: this one is not new."}
+CAPTION_LIMIT = 1_024
 _LINK = re.compile(r'<a href="([^"]*)">([^<]*)</a>')
+_TAG = re.compile(r"<[^<>]*>")
 
 
-def fields(message: Message) -> dict[str, Any]:
-    """What a template can use. The lengths keep a message inside Telegram's limits."""
-    if isinstance(message, Card | Edit):
-        return _card_fields(message.card if isinstance(message, Edit) else message)
-    cards = list(map(_card_fields, message.cards))
-    return {"is_card": False, "title": clip(message.title, 200), "text": clip(message.text, 1_500), "cards": cards}
+def fields(message: Message, room: Room = ROOMS[0]) -> dict[str, Any]:
+    """Give what a template can use."""
+    if isinstance(message, Edit):
+        return card_fields(message.card, room)
+    if isinstance(message, Card):
+        return card_fields(message, room)
+    cards = [card_fields(card) for card in message.cards]
+    for card in cards:
+        card["line"] = _line(card, 3_000 // len(cards))
+    return {"is_card": False, "title": clip(message.title, 200), "text": clip(message.text, 1_000), "cards": cards}
 
 
-def _card_fields(card: Card) -> dict[str, Any]:
-    animal, t = card.animal, translator(card.language)
-    sex = t(known.title()) if card.language != "en" and (known := vocabulary.sex(animal.sex)) else animal.sex
-    born = None if animal.age else animal.birthday
-    stated = {"Sex": sex, "Breed": animal.breed, "Age": animal.age, "Born": born, "Shelter": card.shelter}
-    status = "No longer listed" if card.gone else "Reserved" if animal.reserved else ""
-    return {
-        "is_card": True,
-        "kind": card.kind,
-        "title": t(_TITLES.get(card.kind, "🐱 New Cat Found!" if is_cat(animal) else "🐾 New Animal Found!")),
-        "remark": t(_REMARKS.get(card.kind, "")),
-        "status": t(status),
-        "name": clip(animal.name, 70),
-        "facts": {t(label): clip(value, 70) for label, value in stated.items() if value},
-        "unstated": t("Not stated: {facts}", facts=", ".join(map(t, card.unstated))) if card.unstated else "",
-        "note": card.note,
-        "quote": card.quote,
-        "photo_url": animal.photo_url,
-        "profile_url": animal.profile_url or card.page,
-        "link_text": t("View Full Profile" if animal.profile_url else "View the Shelter's List"),
-        "animal": animal,
-        "ref": card.ref,
-    }
+def _line(card: dict[str, Any], length: int) -> str:
+    """Give what follows a cat's name in a list. The length keeps the list inside Telegram's limit."""
+    parts = [card["brief"], card["remark"], card["unstated"]]
+    room = min(length, 240) - len(card["name"]) - len(card["status"]) - 8
+    return clip(" · ".join(filter(None, parts)), room) if room > 1 else ""
 
 
-def is_cat(animal: Animal) -> bool:
-    return vocabulary.species(animal.species) in ("cat", None)
+def look_the_same(first: Card, second: Card) -> bool:
+    """Tell whether two versions of a card read alike, apart from the age that time has added."""
+    unseen = {"animal": None, "photo_url": None}
+    return card_fields(replace(first, as_of=second.as_of)) | unseen == card_fields(second) | unseen
+
+
+def _length_in_chat(markup: str) -> int:
+    """Count as Telegram does: without the tags, in UTF-16."""
+    return len(html.unescape(_TAG.sub("", markup)).encode("utf-16-le", "replace")) // 2
 
 
 def without_markup(markup: str) -> str:
-    return html.unescape(re.sub(r"<[^<>]*>", "", _LINK.sub(r"\2: \1", markup)))
+    return html.unescape(_TAG.sub("", _LINK.sub(r"\2: \1", markup)))
 
 
 class Renderer:
@@ -69,16 +62,23 @@ class Renderer:
         self._templates: dict[Path, Template] = {}
 
     def chat(self, message: Message) -> str:
-        """In the few tags that Telegram knows."""
-        values = fields(message)
-        return self._render("card.html.j2" if values["is_card"] else "notice.html.j2", values)
+        """Set a message in the few tags that Telegram knows. A card is shortened until it fits a photo's caption."""
+        if isinstance(message, Notice):
+            return self._render("notice.html.j2", fields(message))
+        for room in ROOMS:
+            markup = self._render("card.html.j2", fields(message, room))
+            if _length_in_chat(markup) <= CAPTION_LIMIT:
+                break
+        return markup
 
     def text(self, message: Message) -> str:
         return without_markup(self.chat(message))
 
     def mail(self, subject: str, messages: list[Message]) -> str:
-        """A digest's cards are shown in full, after it."""
-        parts = [part for values in map(fields, messages) for part in (values, *values.get("cards", ()))]
+        """Set a mail's HTML. The cards of a list or a digest are shown in full, after it."""
+        parts = []
+        for values in map(fields, messages):
+            parts += [values, *values.get("cards", ())]
         return self._render("mail.html.j2", {"subject": subject, "messages": parts})
 
     def _render(self, name: str, values: dict[str, Any]) -> str:

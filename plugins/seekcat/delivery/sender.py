@@ -58,7 +58,7 @@ class Sender:
         due = self._unbundled(addressing.due(self._watch))
         self._deliver(due, lambda queued: isinstance(queued.content, Notice))
 
-    def deliver_cards(self, cat_id: int | None, ids: Collection[int]) -> None:
+    def deliver_cards(self, cat_id: int, ids: Collection[int]) -> None:
         due = self._unbundled(addressing.due(self._watch, cat_id=cat_id))
         self._deliver(due, lambda queued: queued.id in ids)
 

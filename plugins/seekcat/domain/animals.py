@@ -58,11 +58,17 @@ class Animal(Struct, frozen=True, omit_defaults=True, gc=False):
     apply_url: str | None = None
 
     def with_profile(self, profile: Profile | None) -> "Animal":
+        """Add what the profile says. The listing is read more often, so what it states stands."""
         if profile is None:
             return self
-        stated = {name: value for name, value in structs.asdict(profile).items() if value not in (None, ())}
-        # The listing often has only a thumbnail.
-        return structs.replace(self, **stated, photo_url=profile.photos[0] if profile.photos else self.photo_url)
+        added = {name: value for name, value in structs.asdict(profile).items() if getattr(self, name) in (None, ())}
+        added["tags"] = tuple(dict.fromkeys(self.tags + profile.tags))
+        # The listing often has only a teaser and a thumbnail.
+        if profile.description:
+            added["description"] = profile.description
+        if profile.photos:
+            added |= {"photo_url": profile.photos[0], "photos": profile.photos}
+        return structs.replace(self, **added)
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):

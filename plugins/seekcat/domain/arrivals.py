@@ -6,9 +6,11 @@ the history is worked out.
 
 import math
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from seekcat.domain.animals import Animal
 from seekcat.domain.stays import HANDFUL
 
 
@@ -24,7 +26,9 @@ class ArrivalKind(StrEnum):
     DOUBT = "doubt"
     """One of many that may be known cats under new ids. They share a message."""
     SILENT = "silent"
-    """The cat was there already, or people have heard of it."""
+    """The cat was there already, here or at another shelter."""
+    IMPORTED = "imported"
+    """Another watcher, or an older store, has told everybody."""
 
 
 class Arrival(NamedTuple):
@@ -34,6 +38,10 @@ class Arrival(NamedTuple):
     """Of the announcement. It goes up each time the cat comes back after a long absence."""
     at: float
     kind: ArrivalKind
+
+    @property
+    def is_news(self) -> bool:
+        return self.kind in (ArrivalKind.NEWS, ArrivalKind.DOUBT)
 
 
 class Occasion(Enum):
@@ -69,7 +77,9 @@ def classify_arrivals(
         met_by = {arrival.shelter_id for arrival in cat.arrivals if arrival.number == number}
         if shelter_id in met_by:
             continue
-        if is_baseline or (cat.is_imported and not cat.arrivals) or (met_by and occasion != Occasion.USUAL):
+        if cat.is_imported and not cat.arrivals:
+            kind = ArrivalKind.IMPORTED
+        elif is_baseline or (met_by and occasion != Occasion.USUAL):
             kind = ArrivalKind.SILENT
         elif cat.is_doubtful and has_many_doubts:
             kind = ArrivalKind.DOUBT
@@ -97,6 +107,13 @@ def last_long_absence(presences: Iterable[Presence], back_after: float) -> float
             began = listed_until
         listed_until = max(listed_until or -math.inf, math.inf if end is None else end)
     return began
+
+
+def waiting_since(animal: Animal, first_seen: float) -> float:
+    """Say since when a cat has waited: from the shelter's intake date, or else from when we first saw it."""
+    if animal.intake_date is None:
+        return first_seen
+    return min(datetime.fromisoformat(animal.intake_date).replace(tzinfo=UTC).timestamp(), first_seen)
 
 
 def _is_baseline(cats: Sequence[ListedCat], occasion: Occasion) -> bool:

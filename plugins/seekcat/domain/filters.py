@@ -51,7 +51,7 @@ class Result(Enum):
     WAITS = auto()
 
 
-class Test(NamedTuple):
+class KeyTest(NamedTuple):
     """How a cat did on one key of a filter."""
 
     fact: str
@@ -61,7 +61,8 @@ class Test(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    tests: tuple[Test, ...]
+    filter: Filter
+    tests: tuple[KeyTest, ...]
 
     @property
     def fits(self) -> bool:
@@ -70,6 +71,10 @@ class Verdict(NamedTuple):
     @property
     def unstated(self) -> tuple[str, ...]:
         return self.facts(Result.UNSTATED)
+
+    @property
+    def open_facts(self) -> tuple[str, ...]:
+        return self.facts(Result.UNSTATED, Result.WAITS)
 
     @property
     def why_not(self) -> list[str]:
@@ -87,7 +92,7 @@ class Verdict(NamedTuple):
 
 def judge(filters: Filters, animal: Animal, shelter: str, now: float) -> Verdict:
     """Give the verdict of the alternative that the cat comes closest to."""
-    verdicts = [Verdict(tuple(_tests(alternative, animal, shelter, now))) for alternative in filters]
+    verdicts = [Verdict(alternative, tuple(_tests(alternative, animal, shelter, now))) for alternative in filters]
     if len(verdicts) == 1:
         return verdicts[0]
     return min(verdicts, key=_distance)
@@ -101,7 +106,7 @@ def _distance(verdict: Verdict) -> tuple[int, ...]:
     return tuple(len(verdict.facts(result)) for result in (Result.FAILS, Result.WAITS, Result.UNSTATED))
 
 
-def _tests(wanted: Filter, animal: Animal, shelter: str, now: float) -> Iterator[Test]:
+def _tests(wanted: Filter, animal: Animal, shelter: str, now: float) -> Iterator[KeyTest]:
     if wanted.shelters:
         yield _limit(wanted, "shelter", wanted.looks_at(shelter), shelter)
     yield from _tests_of_facts(wanted, animal, now)
@@ -114,7 +119,7 @@ def _tests(wanted: Filter, animal: Animal, shelter: str, now: float) -> Iterator
         yield _limit(wanted, "description", True if animal.description else None)
 
 
-def _tests_of_facts(wanted: Filter, animal: Animal, now: float) -> Iterator[Test]:
+def _tests_of_facts(wanted: Filter, animal: Animal, now: float) -> Iterator[KeyTest]:
     if wanted.species or "species" in wanted.must_state:
         yield _limit(wanted, "species", _is_among(vocabulary.species(animal.species), wanted.species), animal.species)
     if wanted.sex or "sex" in wanted.must_state:
@@ -134,7 +139,7 @@ def _tests_of_facts(wanted: Filter, animal: Animal, now: float) -> Iterator[Test
         yield _limit(wanted, "reserved", None if animal.reserved is None else not animal.reserved, "yes")
 
 
-def _tests_of_statements(wanted: Filter, animal: Animal) -> Iterator[Test]:
+def _tests_of_statements(wanted: Filter, animal: Animal) -> Iterator[KeyTest]:
     for company in wanted.good_with:
         yield _stated(wanted, f"good with {company}", statements.good_with(animal, company), True, "good_with")
     if wanted.bonded is not None:
@@ -143,35 +148,35 @@ def _tests_of_statements(wanted: Filter, animal: Animal) -> Iterator[Test]:
         yield test._replace(result=Result.WAITS) if is_sought else test
 
 
-def _limit(wanted: Filter, fact: str, passes: bool | None, found: str | None = None, key: str = "") -> Test:
+def _limit(wanted: Filter, fact: str, passes: bool | None, found: str | None = None, key: str = "") -> KeyTest:
     if passes is None:
-        return Test(fact, Result.WAITS if (key or fact) in wanted.must_state else Result.UNSTATED)
-    return Test(fact, Result.PASSES if passes else Result.FAILS, found)
+        return KeyTest(fact, Result.WAITS if (key or fact) in wanted.must_state else Result.UNSTATED)
+    return KeyTest(fact, Result.PASSES if passes else Result.FAILS, found)
 
 
-def _stated(wanted: Filter, fact: str, statement: Statement | None, hoped_for: bool, key: str) -> Test:
+def _stated(wanted: Filter, fact: str, statement: Statement | None, hoped_for: bool, key: str) -> KeyTest:
     if statement is None:
         return _limit(wanted, fact, None, key=key)
     test = _limit(wanted, fact, statement.answer == hoped_for, "yes" if statement.answer else "no")
     return test._replace(quote=statement.quote)
 
 
-def _sought_word(animal: Animal, word: str) -> Test:
+def _sought_word(animal: Animal, word: str) -> KeyTest:
     statement = statements.mention(animal, word)
     if statement and statement.answer:
-        return Test("description", Result.PASSES, f'has "{word}"', statement.quote)
+        return KeyTest("description", Result.PASSES, f"“{word}”", statement.quote)
     if statement or animal.description:
-        return Test("description", Result.FAILS, f'lacks "{word}"')
-    return Test("description", Result.WAITS)
+        return KeyTest("description", Result.FAILS, f'lacks "{word}"')
+    return KeyTest("description", Result.WAITS)
 
 
-def _unwanted_word(wanted: Filter, animal: Animal, word: str) -> Test:
+def _unwanted_word(wanted: Filter, animal: Animal, word: str) -> KeyTest:
     statement = statements.mention(animal, word)
     if statement is None:
         return _limit(wanted, "description", True if animal.description else None)
     if statement.answer:
-        return Test("description", Result.FAILS, f'has "{word}"', statement.quote)
-    return Test("description", Result.PASSES, f'denies "{word}"', statement.quote)
+        return KeyTest("description", Result.FAILS, f'has "{word}"', statement.quote)
+    return KeyTest("description", Result.PASSES, None, statement.quote)
 
 
 def _is_among(value: str | None, choices: Sequence[str]) -> bool | None:

@@ -7,11 +7,20 @@ from msgspec import Struct
 from seekcat.domain.animals import Animal
 
 Fit = Literal["good", "unknown", "poor"]
-CardKind = Literal["new", "back", "sample", "test"]
+CardKind = Literal["new", "back", "fits", "doubt", "listed", "sample", "test"]
+"""A cat that "fits" was listed before it did. A "doubt" may be known under another id. "listed" is in a catch-up."""
 CARDS_PER_NOTICE = 10
-NEWS = ("new", "back")
-SHORT_LIVED = ("alert", "heartbeat", "edit")
+CARDS_PER_LIST = 30
+NEWS = ("new", "back", "fits", "doubt")
+SHORT_LIVED = ("alert", "heartbeat", "edit", "album")
 """Kinds of message that are not worth sending long after."""
+
+
+class Reason(NamedTuple):
+    """A fact that has made a cat fit, and what the shelter now says of it."""
+
+    fact: str
+    found: str | None
 
 
 class Card(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -31,6 +40,17 @@ class Card(Struct, frozen=True, tag=True, omit_defaults=True):
     gone: bool = False
     page: str | None = None
     """The shelter's list, where the animal has no page of its own."""
+    as_of: float | None = None
+    """The time of the age on the card."""
+    unread: bool = False
+    """What is `unstated` may be in a profile that has not been read."""
+    evidence: tuple[str, ...] = ()
+    """The shelter's words that a filter went by."""
+    reasons: tuple[Reason, ...] = ()
+    littermates: tuple[str, ...] = ()
+    came_with: str | None = None
+    apply: str | None = None
+    unfit: bool = False
 
 
 class Edit(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -39,11 +59,15 @@ class Edit(Struct, frozen=True, tag=True, omit_defaults=True):
     card: Card
     message_id: str
     adds_photo: bool = False
+    wants_note: bool = False
+    """The description has just appeared, so the agent gets one more chance."""
     kind: Literal["edit"] = "edit"
 
 
 class Notice(Struct, frozen=True, tag=True, omit_defaults=True):
-    kind: Literal["summary", "heartbeat", "alert", "digest", "list", "saved", "handover"]
+    kind: Literal[
+        "summary", "catch-up", "album", "digest", "list", "confirmed", "saved", "heartbeat", "alert", "handover"
+    ]
     title: str
     text: str = ""
     cards: tuple[Card, ...] = ()

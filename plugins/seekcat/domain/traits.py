@@ -47,7 +47,7 @@ def traits_of(animal: Animal, now: float | None) -> Traits:
     return Traits(
         id=f"{animal.space}:{animal.id}",
         name=name,
-        photo=_photo_name(animal.photo_url),
+        photo=photo_name(animal.photo_url),
         link=animal.profile_url or "",
         species=vocabulary.species(animal.species) or "",
         sex=vocabulary.sex(animal.sex) or "",
@@ -111,7 +111,7 @@ def _describes_any_cat(word: str) -> bool:
     return (len(word) == 1 and word.isascii()) or vocabulary.species(word) == "cat" or bool(vocabulary.sex(word))
 
 
-def _photo_name(url: str | None) -> str:
+def photo_name(url: str | None) -> str:
     """Leave out what changes while the picture stays: the scheme, the host, and a file's signature or size."""
     if not url or vocabulary.is_placeholder_photo(url):
         return ""

@@ -122,13 +122,13 @@ class Client:
                 return response
         except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError):
             if time.monotonic() < deadline:
-                raise FetchError("the answer was cut off before its end") from None
+                raise FetchError("the answer was cut off before its end", may_pass=True) from None
         except (OSError, ValueError, HTTPError) as error:
             if time.monotonic() < deadline:
-                raise FetchError(f"the request failed: {root_cause(error)}") from None
+                raise FetchError(f"the request failed: {root_cause(error)}", may_pass=True) from None
         finally:
             self._watchdog.deadline = None
-        raise FetchError(f"no complete answer within {self.timeout:g} seconds")
+        raise FetchError(f"no complete answer within {self.timeout:g} seconds", may_pass=True)
 
     def _is_configured(self, url: str) -> bool:
         try:
@@ -204,4 +204,5 @@ def _status_error(response: requests.Response) -> FetchError:
         retry_after = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except InvalidHeader:
         retry_after = 0.0
-    return FetchError(f"HTTP {status}. {advice}", status=status, retry_after=retry_after)
+    may_pass = status in (408, 429) or status >= 500
+    return FetchError(f"HTTP {status}. {advice}", status=status, retry_after=retry_after, may_pass=may_pass)

@@ -26,7 +26,7 @@ class RobotsPolicy:
             self._rules[address] = self._read_rules(address)
         rules = self._rules[address]
         if isinstance(rules, FetchError):
-            raise FetchError(f"robots.txt cannot be read: {rules}")
+            raise FetchError(f"robots.txt cannot be read: {rules}", may_pass=rules.may_pass)
         if not rules.can_fetch(url, USER_AGENT):
             raise FetchError("robots.txt forbids it")
 

@@ -100,8 +100,10 @@ def _closing_lines(db: Db, watch: Watch, subscriber: Subscriber, arrived: Collec
         lines.append(t("No longer listed: {names}.", names=some(gone, 30, more=t("{names} and {number} more"))))
 
     waits = []
-    for sighting in roster.page(roster.browse(db, watch, oldest_first=True), LONGEST_WAITING, suits).cats:
-        days = int((watch.clock.now() - sighting.since) / DAY)
+    for sighting in roster.waiting_longest(db, watch, subscriber, LONGEST_WAITING):
+        days = str(int((watch.clock.now() - sighting.waiting_since) / DAY))
+        if sighting.was_there_first and not sighting.animal.intake_date:
+            days += "+"
         waits.append(t("{name} ({days} d)", name=clip(sighting.animal.name, 30), days=days))
     if waits:
         lines.append(t("Waiting longest: {names}.", names=some(waits)))

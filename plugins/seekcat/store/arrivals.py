@@ -1,24 +1,23 @@
-"""What was decided about each cat that turned up, and who has been told."""
+"""What was decided about each cat that turned up: news, or not."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, select, update
 
-from seekcat.domain.arrivals import Arrival, ArrivalKind
-from seekcat.store.database import Db, batches, insert_new, upsert
-from seekcat.store.tables import announcements, arrivals, imported_ids
+from seekcat.domain.arrivals import Arrival
+from seekcat.store.cats import CatKey
+from seekcat.store.database import Db, batches, insert_new
+from seekcat.store.tables import arrivals, imported_ids, stays
 
 _ARRIVAL = select(*arrivals.c[Arrival._fields])
 _OF = _ARRIVAL.where(arrivals.c.cat_id.in_(bindparam("cats", expanding=True)))
 _IMPORTED = select(imported_ids.c.id).where(imported_ids.c.shelter_id == bindparam("shelter"))
-_TAKE = (
+_MARK_MATCHED = (
     update(arrivals)
     .where(arrivals.c.cat_id == bindparam("cat"), arrivals.c.shelter_id == bindparam("shelter"))
-    .where(arrivals.c.number == bindparam("nth"), arrivals.c.todo.is_not(None))
     .values(todo=None)
 )
-_TOLD = select(announcements.c.subscriber_id, announcements.c.number).where(announcements.c.cat_id == bindparam("cat"))
 
 
 def of(db: Db, cat_ids: Collection[int]) -> dict[int, list[Arrival]]:
@@ -29,17 +28,23 @@ def of(db: Db, cat_ids: Collection[int]) -> dict[int, list[Arrival]]:
     return dict(found)
 
 
-def latest_number(db: Db, cat_id: int) -> int:
-    return db.scalar(select(func.max(arrivals.c.number)).where(arrivals.c.cat_id == cat_id)) or 1
+def latest(db: Db, shelter_ids: Collection[int]) -> dict[int, Arrival]:
+    """Give the latest arrival, anywhere, of each cat that these shelters list."""
+    found = {}
+    for batch in batches(shelter_ids):
+        listed = select(stays.c.cat_id).where(stays.c.shelter_id.in_(batch), stays.c.missing_since.is_(None))
+        query = _ARRIVAL.where(arrivals.c.cat_id.in_(listed)).order_by(arrivals.c.number, arrivals.c.at)
+        found.update({row.cat_id: Arrival(*row) for row in db.execute(query)})
+    return found
 
 
 def add(db: Db, decided: Sequence[Arrival], run: str) -> None:
     rows = []
     for arrival in decided:
-        if arrival.kind == ArrivalKind.SILENT:
-            rows.append(arrival._asdict() | {"run": None, "todo": None})
-        else:
+        if arrival.is_news:
             rows.append(arrival._asdict() | {"run": run, "todo": "match"})
+        else:
+            rows.append(arrival._asdict() | {"run": None, "todo": None})
     insert_new(db, arrivals, rows)
 
 
@@ -51,35 +56,19 @@ def announced_by(db: Db, run: str) -> list[Arrival]:
     return _where(db, arrivals.c.run == run)
 
 
-def waiting(db: Db, todo: str) -> list[Arrival]:
-    return _where(db, arrivals.c.todo.is_not(None), arrivals.c.todo == todo)
+def unmatched(db: Db, cat_ids: Collection[int] | None = None) -> list[Arrival]:
+    if cat_ids is None:
+        return _where(db, arrivals.c.todo.is_not(None))
+    return _where(db, arrivals.c.todo.is_not(None), arrivals.c.cat_id.in_(cat_ids))
 
 
-def release(db: Db, shelter_id: int, cat_id: int) -> None:
-    same = (arrivals.c.cat_id == cat_id, arrivals.c.shelter_id == shelter_id)
-    latest = arrivals.c.number == latest_number(db, cat_id)
-    db.execute(update(arrivals).where(*same, latest, arrivals.c.todo.is_(None)).values(todo="release"))
-
-
-def take(db: Db, arrival: Arrival) -> bool:
-    """Mark an arrival as matched. False if another run has done so meanwhile."""
-    which = {"cat": arrival.cat_id, "shelter": arrival.shelter_id, "nth": arrival.number}
-    return bool(db.execute(_TAKE, which).rowcount)
-
-
-def told(db: Db, cat_id: int) -> dict[int, int]:
-    """Give the number of the latest announcement of a cat to each subscriber who has had one."""
-    return dict(db.execute(_TOLD, {"cat": cat_id}).all())
-
-
-def mark_told(db: Db, cat_id: int, number: int, subscriber_ids: Iterable[int]) -> None:
-    rows = [{"cat_id": cat_id, "subscriber_id": subscriber_id, "number": number} for subscriber_id in subscriber_ids]
-    upsert(db, announcements, rows)
+def mark_matched(db: Db, key: CatKey) -> None:
+    db.execute(_MARK_MATCHED, {"cat": key.cat_id, "shelter": key.shelter_id})
 
 
 def undo_silent(db: Db, shelter_id: int, cat_ids: Collection[int]) -> list[int]:
     """Forget that a baseline passed over these cats. Returns those that it had."""
-    silent = delete(arrivals).where(arrivals.c.shelter_id == shelter_id, arrivals.c.kind == ArrivalKind.SILENT)
+    silent = delete(arrivals).where(arrivals.c.shelter_id == shelter_id, arrivals.c.run.is_(None))
     undone: list[int] = []
     for batch in batches(cat_ids):
         undone.extend(db.scalars(silent.where(arrivals.c.cat_id.in_(batch)).returning(arrivals.c.cat_id)))

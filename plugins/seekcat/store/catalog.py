@@ -1,11 +1,13 @@
 """Looks through the cats that are known, a page at a time however many there are."""
 
 from collections.abc import Collection, Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, asc, desc, select
+from sqlalchemy import ColumnElement, Select, asc, desc, select
 
 from seekcat.domain.animals import Animal
+from seekcat.domain.arrivals import waiting_since
+from seekcat.domain.stays import BEFORE_WATCHING
 from seekcat.store.cats import WITH_FACTS_AND_REF
 from seekcat.store.database import Db
 from seekcat.store.tables import cats, entries, shelter_cats, stays
@@ -24,13 +26,20 @@ class Sighting(NamedTuple):
     since: float
     missing_since: float | None
     gone: bool
+    was_there_first: bool
+    """It was listed before we began to watch, so `since` is not its arrival."""
     position: int
     """Where to resume a search from this sighting."""
+
+    @property
+    def waiting_since(self) -> float:
+        return waiting_since(self.animal, self.since)
 
 
 _SIGHTINGS = (
     select(entries.c.facts, shelter_cats.c.profile, stays.c.cat_id, cats.c.ref, stays.c.shelter_id)
     .add_columns(stays.c.arrived_at, stays.c.missing_since, stays.c.gone_at.is_not(None))
+    .add_columns(stays.c.counted_from == BEFORE_WATCHING)
     .select_from(WITH_FACTS_AND_REF)
     .join(stays, (stays.c.cat_id == shelter_cats.c.cat_id) & (stays.c.shelter_id == shelter_cats.c.shelter_id))
 )
@@ -41,8 +50,11 @@ def _sightings(
 ) -> Iterator[Sighting]:
     direction = asc if oldest_first else desc
     order = map(direction, (stays.c.arrived_at, stays.c.shelter_id, stays.c.cat_id))
-    query = _SIGHTINGS.where(*conditions).order_by(*order).offset(skip)
-    with db.execute(query.execution_options(yield_per=200)) as rows:
+    return _rows(db, _SIGHTINGS.where(*conditions).order_by(*order), skip)
+
+
+def _rows(db: Db, query: Select[*tuple[Any, ...]], skip: int = 0) -> Iterator[Sighting]:
+    with db.execute(query.offset(skip).execution_options(yield_per=200)) as rows:
         for position, (facts, profile, *stay) in enumerate(rows, skip):
             yield Sighting._make([facts.with_profile(profile), *stay, position])
 
@@ -71,6 +83,12 @@ def browse(
         if len(cat_ids) < _COMMON:
             conditions.append(stays.c.cat_id.in_(cat_ids))
     return _sightings(db, *conditions, oldest_first=oldest_first, skip=skip)
+
+
+def by_intake(db: Db) -> Iterator[Sighting]:
+    """Yield the listed cats that have an intake date, the earliest first."""
+    query = _SIGHTINGS.where(shelter_cats.c.intake_date.is_not(None), stays.c.gone_at.is_(None))
+    return _rows(db, query.order_by(shelter_cats.c.intake_date))
 
 
 def cat_with_ref(db: Db, ref: str) -> int | None:

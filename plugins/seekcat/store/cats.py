@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, insert, or_, select, update
 from seekcat.domain.animals import Animal, Entry, Profile
 from seekcat.domain.changes import Change
 from seekcat.store.database import Db, batches, upsert
-from seekcat.store.tables import cats, changes, entries, shelter_cats, stays
+from seekcat.store.tables import arrivals, cats, changes, entries, shelter_cats, stays
 
 
 class CatKey(NamedTuple):
@@ -26,6 +26,12 @@ class ShelterCat(NamedTuple):
     ref: str
     animal: Animal
     """With what its profile adds."""
+    listed: Animal
+    profile: Profile | None
+    profile_reads: int
+    match_at: float | None
+    is_held: bool
+    judged_facts: Animal | None
 
     @property
     def key(self) -> CatKey:
@@ -42,11 +48,16 @@ WITH_FACTS_AND_REF = WITH_FACTS.join(cats, cats.c.id == shelter_cats.c.cat_id)
 _AMONG = shelter_cats.c.cat_id.in_(bindparam("cats", expanding=True))
 _AT_SHELTER = shelter_cats.c.shelter_id == bindparam("shelter")
 _CAT = select(
-    shelter_cats.c.cat_id, shelter_cats.c.shelter_id, cats.c.ref, entries.c.facts, shelter_cats.c.profile
+    shelter_cats.c.cat_id,
+    shelter_cats.c.shelter_id,
+    cats.c.ref,
+    entries.c.facts,
+    *shelter_cats.c["profile", "profile_reads", "match_at", "is_held", "judged_facts"],
 ).select_from(WITH_FACTS_AND_REF)
 _CATS = _CAT.where(_AMONG)
 _PRESENT = select(stays.c.cat_id).where(stays.c.shelter_id == bindparam("shelter"), stays.c.missing_since.is_(None))
-_LISTED = _CAT.where(_AT_SHELTER, shelter_cats.c.cat_id.in_(_PRESENT)).order_by(entries.c.source_id)
+_HAS_ARRIVED = select(arrivals.c.cat_id).where(arrivals.c.cat_id == shelter_cats.c.cat_id).exists()
+_LISTED = _CAT.where(_AT_SHELTER, shelter_cats.c.cat_id.in_(_PRESENT), _HAS_ARRIVED).order_by(entries.c.source_id)
 _ENTRY = select(entries.c.id, entries.c.facts, shelter_cats.c.cat_id).select_from(WITH_FACTS)
 _CURRENT = _ENTRY.where(_AT_SHELTER, _AMONG)
 _BY_KEY = _ENTRY.add_columns(shelter_cats.c.matching_key).where(
@@ -79,14 +90,20 @@ def get(db: Db, cat_ids: Collection[int]) -> dict[CatKey, ShelterCat]:
     return found
 
 
+def with_keys(db: Db, keys: Collection[CatKey]) -> list[ShelterCat]:
+    found = get(db, [key.cat_id for key in keys])
+    return [found[key] for key in keys]
+
+
 def listed_at(db: Db, shelter_id: int) -> list[ShelterCat]:
+    """Load the cats that a shelter lists, and that `diff` has decided on."""
     rows = db.execute(_LISTED, {"shelter": shelter_id}).all()
     return [_shelter_cat(row) for row in rows]
 
 
 def _shelter_cat(row: Sequence[Any]) -> ShelterCat:
-    cat_id, shelter_id, ref, facts, profile = row
-    return ShelterCat(cat_id, shelter_id, ref, facts.with_profile(profile))
+    cat_id, shelter_id, ref, facts, profile, *progress = row
+    return ShelterCat(cat_id, shelter_id, ref, facts.with_profile(profile), facts, profile, *progress)
 
 
 def called(db: Db, id_or_name: str) -> list[ShelterCat]:
@@ -121,18 +138,20 @@ def with_matching_keys(db: Db, keys: Collection[str], except_shelter: int | None
 def set_current(db: Db, shelter_id: int, latest: Iterable[CurrentEntry]) -> None:
     rows = []
     for entry, matching_key in latest:
-        facts = {"entry_id": entry.id, "matching_key": matching_key, "search": _search_text(entry.animal)}
+        facts = {"entry_id": entry.id, "matching_key": matching_key} | _indexed(entry.animal)
         rows.append({"cat_id": entry.cat_id, "shelter_id": shelter_id} | facts)
     upsert(db, shelter_cats, rows)
 
 
 def keep_profile(db: Db, cat: ShelterCat, profile: Profile) -> None:
-    search = _search_text(cat.animal.with_profile(profile))
-    db.execute(_CHANGE, {"cat": cat.cat_id, "shelter": cat.shelter_id, "profile": profile, "search": search})
+    values = {"profile": profile} | _indexed(cat.listed.with_profile(profile))
+    db.execute(_CHANGE, {"cat": cat.cat_id, "shelter": cat.shelter_id, **values})
 
 
-def _search_text(animal: Animal) -> str:
-    return " ".join(filter(None, (animal.id, animal.name, animal.breed, animal.color))).casefold()
+def _indexed(animal: Animal) -> dict[str, str | None]:
+    """Give the columns by which cats are searched and sorted."""
+    search = " ".join(filter(None, (animal.id, animal.name, animal.breed, animal.color))).casefold()
+    return {"search": search, "intake_date": animal.intake_date}
 
 
 def add_changes(db: Db, found: Sequence[Change]) -> None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, or_, update
 
 from seekcat.domain.messages import Card, Edit
+from seekcat.store.cats import CatKey
 from seekcat.store.database import Db, batches
-from seekcat.store.outbox import PENDING, QUEUED, QueuedMessage, change
+from seekcat.store.outbox import QUEUED, QueuedMessage, change
 from seekcat.store.tables import outbox
 
 
@@ -16,39 +17,55 @@ class StaleCard(NamedTuple):
     card: Card
     """As its latest edit left it."""
     message_id: str | None
+    about: CatKey
 
 
+_UNSENT = outbox.c.state.in_(("pending", "failed"))
 _MARK = update(outbox).where(
     outbox.c.cat_id.in_(bindparam("cats", expanding=True)),
     outbox.c.kind != "test",
-    or_(PENDING, outbox.c.inbox.startswith("telegram:")),
+    or_(_UNSENT, (outbox.c.state == "sent") & outbox.c.inbox.startswith("telegram:")),
 )
 
 
-def mark_stale(db: Db, cat_ids: Collection[int]) -> None:
+def mark_stale(db: Db, cat_ids: Collection[int], *, only_unsent: bool = False) -> None:
+    statement = _MARK.where(_UNSENT) if only_unsent else _MARK
     for batch in batches(cat_ids):
-        db.execute(_MARK, {"cats": batch, "stale": True})
+        db.execute(statement, {"cats": batch, "stale": True})
 
 
-def take_stale(db: Db) -> list[StaleCard]:
+def mark_waiting_stale(db: Db, address_ids: Collection[int]) -> None:
+    cards = update(outbox).where(_UNSENT, outbox.c.cat_id.is_not(None), outbox.c.kind != "test").values(stale=True)
+    for batch in batches(address_ids):
+        db.execute(cards.where(outbox.c.address_id.in_(batch)))
+
+
+def take_stale(db: Db, now: float) -> list[StaleCard]:
     """Take the stale cards. One that may be on its way stays stale."""
-    is_settled = or_(outbox.c.claimed_until == 0, outbox.c.state == "sent")
+    is_settled = or_(outbox.c.claimed_until <= now, outbox.c.state == "sent")
     query = QUEUED.add_columns(outbox.c.shown, outbox.c.message_id).where(outbox.c.stale.is_not(None), is_settled)
     found = []
+    taken = []
     for *columns, shown, message_id in db.execute(query).all():
         queued = QueuedMessage(*columns)
+        taken.append(queued.id)
+        if queued.state == "digested":
+            continue
         assert isinstance(queued.content, Card), "only a card is about a cat"
-        found.append(StaleCard(queued, shown or queued.content, message_id))
-    change(db, [stale.queued.id for stale in found], stale=None)
+        about = CatKey(queued.cat_id or 0, queued.shelter_id or 0)
+        found.append(StaleCard(queued, shown or queued.content, message_id, about))
+    change(db, taken, stale=None)
     return found
 
 
-def rewrite(db: Db, queued: QueuedMessage, card: Card) -> None:
-    change(db, [queued.id], outbox.c.bundle.is_(None), content=card)
+def rewrite(db: Db, queued: QueuedMessage, card: Card, *, wants_note: bool) -> None:
+    change(db, [queued.id], content=card)
+    if wants_note:
+        change(db, [queued.id], writer=None)
 
 
-def set_shown(db: Db, queued: QueuedMessage, card: Card) -> None:
-    change(db, [queued.id], shown=card)
+def set_shown(db: Db, message_id: int, card: Card) -> None:
+    change(db, [message_id], shown=card)
 
 
 def remove_edit(db: Db, topic: str) -> Edit | None:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from msgspec import structs
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
-from seekcat.domain.messages import Address, Fit, Message
+from seekcat.domain.messages import Address, Edit, Fit, Message
+from seekcat.store import tables
 from seekcat.store.cats import CatKey
 from seekcat.store.database import Db, batches, insert_new
 from seekcat.store.stays import is_listed
@@ -70,9 +71,19 @@ def discard_unsent_cards(db: Db, cat_id: int, *, except_topic: str) -> None:
     db.execute(delete(outbox).where(*unsent, outbox.c.topic != except_topic))
 
 
-def addresses_reached(db: Db, cat_id: int, *, except_topic: str) -> set[int]:
+def subscribers_reached(db: Db, cat_id: int, *, except_topic: str) -> set[int]:
     cards = (outbox.c.cat_id == cat_id, outbox.c.topic != except_topic, outbox.c.kind != "test")
-    return set(db.scalars(select(outbox.c.address_id).where(*cards)))
+    return set(db.scalars(select(tables.addresses.c.subscriber_id).join(outbox).where(*cards)))
+
+
+def addresses_sent(db: Db, topic: str) -> set[int]:
+    """Find the addresses whose message on a topic has gone, by itself or in a list."""
+    has_gone = outbox.c.state.in_(("sent", "digested"))
+    return set(db.scalars(select(outbox.c.address_id).where(outbox.c.topic == topic, has_gone)))
+
+
+def remove(db: Db, message_id: int) -> None:
+    db.execute(delete(outbox).where(outbox.c.id == message_id))
 
 
 def discard_heartbeats(db: Db, sent_before: float) -> None:
@@ -98,17 +109,31 @@ def due(db: Db, now: float, *, cat_id: int | None = None) -> list[QueuedMessage]
     return messages_where(db, *conditions)
 
 
-def take_for_writing(db: Db, ids: Collection[int]) -> set[int]:
-    """Take the cards that the agent has not been offered, so that no retry or concurrent run pays for one again."""
-    taking = update(outbox).where(outbox.c.writer.is_(None), outbox.c.attempts == 0, PENDING)
-    taking = taking.values(writer="template").returning(outbox.c.id)
+def _take(db: Db, ids: Collection[int], condition: ColumnElement[bool], **values: Any) -> set[int]:
+    """Change those of these messages that nobody has tried to send, and that meet a condition."""
+    taking = update(outbox).where(PENDING, outbox.c.attempts == 0, condition).values(**values).returning(outbox.c.id)
     taken: set[int] = set()
     for batch in batches(ids):
         taken.update(db.scalars(taking.where(outbox.c.id.in_(batch))))
     return taken
 
 
-def set_note(db: Db, cards: Sequence[QueuedMessage], note: str, quote: str | None, fit: Fit) -> None:
-    for queued in cards:
-        noted = structs.replace(queued.content, note=note, quote=quote, fit=fit)
-        change(db, [queued.id], PENDING, outbox.c.bundle.is_(None), content=noted, writer="agent")
+def take_for_list(db: Db, ids: Collection[int]) -> set[int]:
+    return _take(db, ids, (outbox.c.claimed_until == 0) & outbox.c.bundle.is_(None), state="digested")
+
+
+def take_for_writing(db: Db, ids: Collection[int]) -> set[int]:
+    """Take the cards that the agent has not been offered, so that no retry or concurrent run pays for one again."""
+    return _take(db, ids, outbox.c.writer.is_(None), writer="template")
+
+
+def set_note(db: Db, messages: Sequence[QueuedMessage], note: str, quote: str | None, fit: Fit) -> None:
+    for queued in messages:
+        content = queued.content
+        if isinstance(content, Edit):
+            card = structs.replace(content.card, note=note, quote=quote, fit=fit)
+            content = structs.replace(content, card=card, wants_note=False)
+            change(db, [int(queued.topic.removeprefix("edit:"))], shown=card)
+        else:
+            content = structs.replace(content, note=note, quote=quote, fit=fit)
+        change(db, [queued.id], PENDING, outbox.c.bundle.is_(None), content=content, writer="agent")

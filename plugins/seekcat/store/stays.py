@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, or_, select, upda
 
 from seekcat.domain.arrivals import Presence
 from seekcat.domain.stays import Stay
+from seekcat.store.cats import CatKey
 from seekcat.store.database import Db, batches, upsert
 from seekcat.store.tables import shelters, stays
 
@@ -39,6 +40,17 @@ def staying(db: Db, cat_ids: Collection[int]) -> dict[int, list[int]]:
         for cat_id, shelter_id in db.execute(_STAYING, {"cats": batch}):
             found[cat_id].append(shelter_id)
     return dict(found)
+
+
+def present(db: Db, cat_ids: Collection[int], *, only_judged: bool = False) -> set[CatKey]:
+    """Say which shelters list these cats."""
+    query = select(stays.c.cat_id, stays.c.shelter_id).where(_AMONG, _PRESENT)
+    if only_judged:
+        query = query.where(stays.c.todo.is_(None))
+    found: set[CatKey] = set()
+    for batch in batches(cat_ids):
+        found.update(CatKey(*row) for row in db.execute(query, {"cats": batch}))
+    return found
 
 
 def still_open(db: Db, shelter_id: int) -> list[Stay]:

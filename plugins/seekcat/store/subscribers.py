@@ -27,7 +27,8 @@ class SubscriberRow(NamedTuple):
 
 def rows(db: Db) -> dict[int, SubscriberRow]:
     """Load every subscriber: the present ones, and then the others, the latest first."""
-    query = select(subscribers).order_by(subscribers.c.removed_at.desc().nulls_first(), subscribers.c.id)
+    query = select(*subscribers.c["id", "name", "settings", "removed_at"])
+    query = query.order_by(subscribers.c.removed_at.desc().nulls_first(), subscribers.c.id)
     found = {row.id: SubscriberRow(row.id, row.name, row.settings, row.removed_at, {}) for row in db.execute(query)}
     for row in db.execute(select(addresses)).all():
         if row.subscriber_id in found:  # A reader may see an address that was added between the two queries.

@@ -165,7 +165,16 @@ shelter_cats = _table(
     _reference("entry_id", "entries"),
     Column("matching_key", Text, nullable=False),
     Column("search", Text, nullable=False),
-    Column("profile", Json(Profile)),
+    Column("intake_date", Text),
+    Column("profile", Json(Profile)),  # Null until it has been read.
+    Column("profile_reads", Integer, nullable=False, server_default="0"),
+    Column("profile_due_at", Double),
+    Column("match_at", Double),  # When it is next to be judged by the filters: at once, or at some age.
+    Column("is_held", Boolean, nullable=False, server_default=text("false")),  # Cards have waited for the profile.
+    Column("judged_facts", Json(Animal)),  # As they were last judged, if they have changed since.
+    _partial("shelter_cats_by_intake", "intake_date", where="intake_date IS NOT NULL"),
+    _partial("shelter_cats_to_read", "profile_due_at", where="profile_due_at IS NOT NULL"),
+    _partial("shelter_cats_to_match", "match_at", where="match_at IS NOT NULL"),
     Index("seekcat_shelter_cats_by_key", "matching_key"),
     Index("seekcat_shelter_cats_by_entry", "entry_id"),
     sqlite_with_rowid=False,
@@ -219,7 +228,7 @@ arrivals = _table(
     Column("at", Double, nullable=False),
     Column("kind", Text, nullable=False),
     Column("run", Text),  # Null when the arrival is silent.
-    Column("todo", Text),  # "match" until its cards are queued; "release" when a reservation has ended.
+    Column("todo", Text),  # "match" until its cards are queued.
     _partial("arrivals_by_run", "run", where="run IS NOT NULL"),
     _partial("arrivals_by_time", "at", where="run IS NOT NULL"),
     _partial("arrivals_todo", "todo", where="todo IS NOT NULL"),
@@ -241,6 +250,8 @@ subscribers = _table(
     Column("settings", Json(dict[str, Any])),
     Column("removed_at", Double),
     Column("last_digest_at", Double),
+    Column("matched_under", Text),  # The fingerprint of their filters, as of their last catch-up.
+    Column("counted", LargeBinary),  # The cats that fitted when they had a summary or a catch-up.
 )
 
 addresses = _table(

@@ -10,6 +10,7 @@ TIMES: dict[str, tuple[str, ...]] = {
     "shelters": ("removed_at", "page_at", "rest_until", "checkpoint_at"),
     "checks": ("at",),
     "pages": ("superseded_at",),
+    "shelter_cats": ("profile_due_at", "match_at"),
     "changes": ("at",),
     "stays": ("arrived_at", "counted_from", "missing_since", "gone_at"),
     "arrivals": ("at",),

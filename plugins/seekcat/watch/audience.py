@@ -1,7 +1,10 @@
 """The subscribers and their addresses, by their ids in the store."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
+from seekcat.domain.filters import Filter
 from seekcat.domain.messages import Address
 from seekcat.settings import Subscriber
 from seekcat.store.subscribers import SubscriberRow
@@ -12,7 +15,10 @@ class Audience:
         self.subscribers = subscribers
         self.addresses: dict[int, Address] = {}
         self._by_subscriber: dict[int, list[Address]] = {}
+        self.by_filters: dict[tuple[Filter, ...], list[int]] = {}
+        """The subscribers who want the same, for whom a cat is judged once."""
         for subscriber_id, subscriber in subscribers.items():
+            self.by_filters.setdefault(subscriber.filters, []).append(subscriber_id)
             self._by_subscriber[subscriber_id] = _addresses(subscriber, rows[subscriber_id])
             self.addresses.update((address.id, address) for address in self._by_subscriber[subscriber_id])
 
@@ -26,6 +32,16 @@ class Audience:
         found = []
         for subscriber_id in subscriber_ids:
             found += self._by_subscriber[subscriber_id]
+        return found
+
+    def sharing(self, inbox: str) -> list[int]:
+        return self._by_inbox[inbox]
+
+    @cached_property
+    def _by_inbox(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for address in self.addresses.values():
+            found[address.inbox].append(address.subscriber_id)
         return found
 
     def owner(self, address_id: int) -> Subscriber:

@@ -1,6 +1,7 @@
 """The cats that the settings watch, for people to look through."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from seekcat.domain.filters import judge
@@ -54,6 +55,14 @@ def suits(watch: Watch, subscriber: Subscriber, sighting: Sighting) -> bool:
     if shelter is None or not shelter.watches(sighting.animal):
         return False
     return judge(subscriber.filters, sighting.animal, shelter.label, watch.clock.now()).fits
+
+
+def waiting_longest(db: Db, watch: Watch, subscriber: Subscriber, size: int) -> list[Sighting]:
+    found = {}
+    for in_order in (catalog.by_intake(db), browse(db, watch, oldest_first=True)):
+        for sighting in page(in_order, size, partial(suits, watch, subscriber)).cats:
+            found[sighting.cat_id] = sighting
+    return sorted(found.values(), key=lambda sighting: sighting.waiting_since)[:size]
 
 
 def find(db: Db, watch: Watch, cat_id: int | None) -> Sighting | None:

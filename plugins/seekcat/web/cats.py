@@ -82,7 +82,8 @@ def _timeline(db: Db, watch: Watch, cat_id: int) -> Iterator[TimelineEvent]:
     for stay in reversed(catalog.stays_of(db, cat_id)):
         shelter = watch.shelters.get(stay.shelter_id)
         name = shelter.label if shelter else "a shelter that is no longer watched"
-        yield TimelineEvent(stay.since, "Back" if stay.shelter_id in met else "Arrived", name)
+        first_word = "Already listed" if stay.was_there_first else "Arrived"
+        yield TimelineEvent(stay.since, "Back" if stay.shelter_id in met else first_word, name)
         met.add(stay.shelter_id)
         if stay.gone and stay.missing_since:
             yield TimelineEvent(stay.missing_since, "Left", f"No longer listed at {name}")

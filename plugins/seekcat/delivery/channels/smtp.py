@@ -9,9 +9,10 @@ from email.policy import SMTP
 from email.utils import formatdate, make_msgid, parseaddr
 from functools import partial
 
+from seekcat.delivery.card_text import is_cat
 from seekcat.delivery.channels.base import Batch, Channel, Request, SendError
-from seekcat.delivery.rendering import Renderer, fields, is_cat
-from seekcat.domain.messages import Card, Message
+from seekcat.delivery.rendering import Renderer, fields
+from seekcat.domain.messages import NEWS, Card, Message
 from seekcat.domain.text import clip, one_line, some
 from seekcat.errors import root_cause
 from seekcat.locales import translator
@@ -102,16 +103,23 @@ def _quote(code: int, reply: bytes | str) -> str:
 
 
 def _subject(messages: list[Message]) -> str:
-    cards = [message for message in messages if isinstance(message, Card)]
-    if news := [clip(card.animal.name, 40) for card in cards if card.kind in ("new", "back")]:
-        t = translator(cards[0].language)
-        names = some(news, 4, more=t("{names} and {number} more"))
-        subject = t(
-            "🐱 {number} new cats: {names}" if news[1:] else "🐱 1 new cat: {names}", number=len(news), names=names
-        )
-        subject = subject if all(is_cat(card.animal) for card in cards) else t("🐾 New: {names}", names=names)
+    news = [message for message in messages if isinstance(message, Card) and message.kind in NEWS]
+    if news:
+        subject = _subject_of_news(news)
     else:
         first = fields(messages[0])
         subject = f"{first['remark']} {first['name']}" if first["is_card"] else first["title"]
     # The mail library would decode a name that looks like an encoded word, line breaks and all.
     return one_line(subject).replace("=?", "= ?")
+
+
+def _subject_of_news(cards: list[Card]) -> str:
+    t = translator(cards[0].language)
+    names = some([clip(card.animal.name, 40) for card in cards], 4, more=t("{names} and {number} more"))
+    if any(card.kind == "fits" for card in cards):
+        return t("🐱 A fit for you: {names}", names=names)
+    if not all(is_cat(card.animal) for card in cards):
+        return t("🐾 New: {names}", names=names)
+    if len(cards) == 1:
+        return t("🐱 1 new cat: {names}", names=names)
+    return t("🐱 {number} new cats: {names}", number=len(cards), names=names)

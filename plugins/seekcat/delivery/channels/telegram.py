@@ -9,9 +9,9 @@ from typing import Any
 
 from seekcat.delivery.channels.base import Batch, Channel, Request, WrongForm
 from seekcat.delivery.channels.photos import Photos
-from seekcat.delivery.channels.telegram_api import NO_PREVIEW, BotApi, destination, keyboard
+from seekcat.delivery.channels.telegram_api import NO_PREVIEW, BotApi, Photo, album_request, destination, keyboard
 from seekcat.delivery.rendering import Renderer, without_markup
-from seekcat.domain.messages import Card, Edit
+from seekcat.domain.messages import Card, Edit, Notice
 from seekcat.domain.text import clip
 from seekcat.locales import translator
 
@@ -36,6 +36,9 @@ class Telegram(Channel):
 
     def requests(self, batch: Batch) -> Generator[Request]:
         [message] = batch.messages
+        if isinstance(message, Notice) and message.kind == "album":
+            yield from self._albums(message, batch)
+            return
         markup = self._renderer.chat(message)
         if isinstance(message, Edit):
             yield from self._edits(message, markup, batch.attempts)
@@ -48,6 +51,22 @@ class Telegram(Channel):
         for text in _text_forms(markup):
             yield partial(self._call, "sendMessage", to | text)
 
+    def _albums(self, album: Notice, batch: Batch) -> Iterator[Request]:
+        """Yield ways to show a catch-up's photos. Its text comes next and has the links, so they may be left out."""
+        to = destination(batch.address) | {"disable_notification": "true"}
+        if batch.attempts < 2:
+            photos = [Photo(str(card.animal.photo_url), clip(card.animal.name, 70)) for card in album.cards]
+            yield partial(self._send_album, to | album_request(photos))
+            downloads = [self._photos.get(str(card.animal.photo_url), card.host) for card in album.cards]
+            uploads = [Photo(page.body, photo.caption) for page, photo in zip(downloads, photos, strict=True) if page]
+            if uploads:
+                yield partial(self._send_album, to | album_request(uploads))
+        yield lambda: ""
+
+    def _send_album(self, fields: Fields) -> str:
+        self._api.call(**fields)
+        return ""
+
     def _edits(self, edit: Edit, markup: str, attempts: int) -> Iterator[Request]:
         chat, _, message_id = edit.message_id.partition(":")
         target = {"chat_id": chat, "message_id": message_id} | self._keyboard(edit.card)
@@ -55,7 +74,7 @@ class Telegram(Channel):
         for photo in self._photo_forms(edit.card, attempts) if edit.adds_photo else ():
             media = json.dumps({"type": "photo", "media": photo.get("photo", "attach://photo")} | caption)
             yield partial(
-                self._edit, "editMessageMedia", target | {"media": media, "upload": photo.get("upload")}, edit
+                self._edit, "editMessageMedia", target | {"media": media, "uploads": photo.get("uploads")}, edit
             )
         if edit.card.animal.photo_url:  # It may have gone as text all the same.
             yield partial(self._edit, "editMessageCaption", target | caption, edit)
@@ -76,7 +95,7 @@ class Telegram(Channel):
             if attempts < 3 or url in self._file_ids:
                 yield {"photo": self._file_ids.get(url, url)}
             if photo := self._photos.get(url, card.host):
-                yield {"upload": photo.body}
+                yield {"uploads": {"photo": photo.body}}
         finally:
             if is_first:
                 lock.release()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import requests
 
@@ -21,13 +21,19 @@ _ABOUT_THE_CHAT = (
 )
 
 
+class Photo(NamedTuple):
+    source: str | bytes
+    """An address, or the picture itself."""
+    caption: str
+
+
 class BotApi:
     def __init__(self, credentials: Credentials) -> None:
         self._token = credentials.telegram_token
         self._base = credentials.telegram_api.rstrip("/")
         self._session = requests.Session()
 
-    def call(self, method: str, upload: bytes | None = None, **fields: Any) -> Any:
+    def call(self, method: str, uploads: dict[str, bytes] | None = None, **fields: Any) -> Any:
         if not self._token or not re.fullmatch(r"\d+:[\w-]+", self._token):
             raise SendError(
                 "Telegram needs a bot token like 123456:ABC-DEF, from @BotFather. Put it in "
@@ -38,7 +44,7 @@ class BotApi:
             response = self._session.post(
                 f"{self._base}/bot{self._token}/{method}",
                 data=fields,
-                files={"photo": ("photo", upload)} if upload else None,
+                files=uploads,
                 timeout=(5, TIMEOUT + fields.get("timeout", 0)),
             )
         except requests.ConnectionError as error:
@@ -77,6 +83,22 @@ def destination(address: str) -> dict[str, Any]:
     if topic:
         return {"chat_id": chat, "message_thread_id": topic}
     return {"chat_id": chat}
+
+
+def album_request(photos: list[Photo]) -> dict[str, Any]:
+    """Give the method and the fields that show up to ten photos together. An album cannot hold only one."""
+    if len(photos) == 1:
+        [(source, caption)] = photos
+        picture = {"uploads": {"photo": source}} if isinstance(source, bytes) else {"photo": source}
+        return {"method": "sendPhoto", "caption": caption, **picture}
+    media = []
+    uploads = {}
+    for number, (source, caption) in enumerate(photos[:10]):
+        if isinstance(source, bytes):
+            uploads[f"photo{number}"] = source
+            source = f"attach://photo{number}"
+        media.append({"type": "photo", "media": source, "caption": caption})
+    return {"method": "sendMediaGroup", "media": json.dumps(media), "uploads": uploads}
 
 
 def keyboard(rows: list[dict[str, str]]) -> dict[str, Any]:

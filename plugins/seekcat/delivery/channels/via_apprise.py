@@ -33,7 +33,7 @@ class ViaApprise(Channel):
         return 1
 
     def service(self) -> "NotifyBase":
-        from apprise import Apprise  # Slow to import.
+        from apprise import Apprise, OverflowMode  # Slow to import.
 
         logging.getLogger("apprise").propagate = False  # Its log holds addresses.
         url = os.environ.get(self.name, "").strip()
@@ -41,6 +41,8 @@ class ViaApprise(Channel):
         conceal(url, *(part for part in re.split(r"[/?&=:@#]", url) if len(part) >= 12 and "." not in part))
         if not url or (service := Apprise.instantiate(url)) is None:
             raise SendError(f"{self.name} must hold one Apprise address. Set it in .env.", scope="channel")
+        if "overflow=" not in url:
+            service.overflow_mode = OverflowMode.SPLIT  # Or a long list is refused, or cut short.
         return service
 
     def requests(self, batch: Batch) -> Generator[Request]:

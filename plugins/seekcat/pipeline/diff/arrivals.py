@@ -9,8 +9,8 @@ from seekcat.domain.stays import Visibility
 from seekcat.logs import log
 from seekcat.pipeline.diff.history import Applied
 from seekcat.settings import Settings, Shelter
-from seekcat.sources import parser_version
-from seekcat.store import Db, archive, arrivals, cats, checks, incidents, listings, stays
+from seekcat.sources import parser_version, profile_reader
+from seekcat.store import Db, archive, arrivals, cats, checks, incidents, listings, matching, stays
 from seekcat.store.checks import CheckRow
 from seekcat.store.shelters import ShelterState
 
@@ -51,8 +51,12 @@ def record_arrivals(
     if decided.is_baseline:
         log.info("%s: the first listing has %d. They get a summary, not a card each.", state.name, len(watched))
         state.summary_due = True
+    else:
+        matching.request(db, state.id, watched)
+    with_profiles = [cat_id for cat_id, entry in watched.items() if profile_reader(shelter, entry.animal)]
+    matching.schedule_profiles(db, state.id, with_profiles, check.at)
     _report_doubts(db, state, decided.arrivals)
-    return [arrival for arrival in decided.arrivals if arrival.kind != ArrivalKind.SILENT]
+    return [arrival for arrival in decided.arrivals if arrival.is_news]
 
 
 def _occasion(shelter: Shelter, state: ShelterState) -> Occasion:

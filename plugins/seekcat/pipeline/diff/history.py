@@ -4,13 +4,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from seekcat.domain.animals import Entry
-from seekcat.domain.changes import changes_between
+from seekcat.domain.changes import compare
 from seekcat.domain.clock import DAY, HOUR
 from seekcat.domain.incidents import Incident, IncidentKind, shelter_subject
 from seekcat.domain.stays import BELIEVE_AFTER, Check, Checkpoint, History, HistoryState, Visibility
 from seekcat.logs import log
 from seekcat.pipeline.diff.identity import REMEMBERED_FOR, CatFinder
-from seekcat.store import Db, arrivals, cats, checkpoints, checks, edits, incidents, listings, shelters, stays
+from seekcat.store import Db, cats, checkpoints, checks, edits, incidents, listings, matching, shelters, stays
+from seekcat.store.cats import CatKey
 from seekcat.store.shelters import ShelterState
 
 CHECKPOINT_EVERY = DAY
@@ -94,12 +95,22 @@ def _follow_changes(db: Db, shelter_id: int, history: History, finder: CatFinder
         if entry.id != finder.after[cat_id].id:
             before[cat_id] = entry.animal
             after[cat_id] = finder.after[cat_id].animal
-    cats.add_changes(db, changes_between(before, after, history.state.last_check_at, len(history.present)))
-    stays.mark(db, shelter_id, before, judged=False)  # A corrected species can turn an old stay into news.
-    edits.mark_stale(db, before.keys() | {cat_id for cat_id, _ in history.changed})
-    for cat_id, animal in before.items():
-        if animal.reserved and not after[cat_id].reserved:
-            arrivals.release(db, shelter_id, cat_id)
+    now = history.state.last_check_at
+    found = compare(before, after, now, len(history.present))
+    cats.add_changes(db, found.timeline)
+    stays.mark(db, shelter_id, found.changed, judged=False)
+    edits.mark_stale(db, found.changed | {cat_id for cat_id, _ in history.changed})
+    edits.mark_stale(db, before.keys() - found.changed, only_unsent=True)  # Their links and photos may expire.
+
+    as_judged = []
+    for cat in cats.with_keys(db, [CatKey(cat_id, shelter_id) for cat_id in before]):
+        if cat.profile:
+            cats.keep_profile(db, cat, cat.profile)  # What it adds to the search went with the old entry.
+        if cat.cat_id in found.changed:
+            as_judged.append(cat._replace(animal=before[cat.cat_id].with_profile(cat.profile)))
+    matching.remember_judged_facts(db, as_judged)
+    # Staff who name or photograph a cat have often described it too.
+    matching.schedule_profiles(db, shelter_id, {change.cat_id for change in found.timeline}, now, at_once=True)
 
 
 def _count_failures(db: Db, state: ShelterState, applied: list[Check], *, is_replay: bool) -> None:

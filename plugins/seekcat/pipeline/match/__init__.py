@@ -3,7 +3,7 @@
 from seekcat.delivery import addressing, health
 from seekcat.domain.text import count
 from seekcat.logs import log
-from seekcat.pipeline.match import cards, edits, notices
+from seekcat.pipeline.match import cards, edits, news, notices, overviews, profiles
 from seekcat.store import attempts
 from seekcat.watch import Outcome, Run, Watch
 
@@ -11,8 +11,14 @@ from seekcat.watch import Outcome, Run, Watch
 def match(watch: Watch, run: Run, *, test_cat: str | None = None, retry_failed: bool = False) -> Outcome:
     watch.sync_audience()
     log.info("Matching the news against %s.", count(len(watch.subscribers), "subscriber"))
-    notices.queue_summaries(watch)
-    matched = cards.queue_arrivals(watch)
+    may_request = not (run.replay or watch.offline)
+    if may_request:
+        profiles.read_due(watch)
+    overviews.queue_catch_ups(watch)
+    overviews.queue_summaries(watch, may_request=may_request)
+    with watch.store.writing() as db:
+        edits.follow_cats(db, watch)  # First, because a card that it withdraws may be owed to somebody else.
+    judged = news.queue_news(watch, is_replay=bool(run.replay))
     with watch.store.writing() as db:
         edits.follow_cats(db, watch)
         notices.queue_saved_departures(db, watch)
@@ -23,5 +29,8 @@ def match(watch: Watch, run: Run, *, test_cat: str | None = None, retry_failed: 
         notices.queue_heartbeat(watch)
     if test_cat:
         cards.queue_test_card(watch, run, test_cat)
-    due = addressing.count_messages(addressing.due(watch))
-    return Outcome(f"Matched {count(matched, 'arrival')}: {count(due, 'message')} due.", idle=not due)
+    due = addressing.due(watch)
+    if notices.gather_into_lists(watch, due):
+        due = addressing.due(watch)
+    waiting = addressing.count_messages(due)
+    return Outcome(f"Matched {count(judged, 'cat')}: {count(waiting, 'message')} due.", idle=not waiting)

@@ -1,47 +1,77 @@
-"""Keeps cards true after their cat has left, been reserved or been given a photo."""
+"""Keeps cards true. One that waits is rewritten or withdrawn, and one that was sent is edited silently."""
 
 from msgspec.structs import replace
 
-from seekcat.domain.animals import Animal
-from seekcat.domain.messages import Card, Edit
-from seekcat.store import Db, cats, edits, outbox, stays
-from seekcat.store.cats import CatKey
+from seekcat.delivery.rendering import look_the_same
+from seekcat.domain.messages import NEWS, Address, Card, Edit
+from seekcat.domain.traits import photo_name
+from seekcat.logs import log
+from seekcat.pipeline.match.cards import verdict_of, with_facts
+from seekcat.store import Db, cats, edits, matching, outbox, stays
+from seekcat.store.cats import CatKey, ShelterCat
 from seekcat.store.edits import StaleCard
 from seekcat.watch import Watch
 
 
 def follow_cats(db: Db, watch: Watch) -> None:
-    stale_cards = edits.take_stale(db)
-    cat_ids = {stale.queued.cat_id for stale in stale_cards if stale.queued.cat_id}
+    stale_cards = edits.take_stale(db, watch.clock.now())
+    cat_ids = {stale.about.cat_id for stale in stale_cards}
     facts = cats.get(db, cat_ids)
     staying = stays.staying(db, cat_ids)
     for stale in stale_cards:
-        queued = stale.queued
-        assert queued.cat_id
-        assert queued.shelter_id
-        # The card keeps to its own shelter's facts, for as long as that shelter lists the cat.
-        listed_at = staying.get(queued.cat_id, [queued.shelter_id])
-        shelter_id = queued.shelter_id if queued.shelter_id in listed_at else listed_at[0]
-        animal = facts[CatKey(queued.cat_id, shelter_id)].animal
-        if queued.state != "sent":
-            edits.rewrite(db, queued, replace(stale.card, animal=animal))
-        else:
-            _queue_edit(db, watch, stale, _updated(stale.card, animal, gone=queued.cat_id not in staying))
+        address = watch.audience.addresses.get(stale.queued.address_id)
+        listed_at = [shelter_id for shelter_id in staying.get(stale.about.cat_id, ()) if shelter_id in watch.shelters]
+        # A card keeps to its own shelter's facts, for as long as that shelter lists the cat.
+        key = stale.about
+        if listed_at and key.shelter_id not in listed_at:
+            key = CatKey(key.cat_id, listed_at[0])
+        if address and key.shelter_id in watch.shelters:
+            _follow(db, watch, stale, address, facts[key], is_gone=not listed_at)
 
 
-def _queue_edit(db: Db, watch: Watch, stale: StaleCard, card: Card) -> None:
-    address = watch.audience.addresses.get(stale.queued.address_id)
-    if card == stale.card or not (address and address.channel == "telegram" and stale.message_id):
+def _follow(db: Db, watch: Watch, stale: StaleCard, address: Address, cat: ShelterCat, *, is_gone: bool) -> None:
+    verdict = verdict_of(watch, address.subscriber_id, cat)
+    fits = verdict.fits and watch.shelters[cat.shelter_id].watches(cat.animal)
+    card = with_facts(watch, stale.card, cat, verdict)
+    has_first_description = bool(cat.animal.description) and not stale.card.animal.description
+    wants_note = has_first_description and bool(watch.audience.owner(address.id).wishes)
+    if stale.queued.state == "sent":
+        # "Reserved" says it already.
+        is_unfit = not fits and verdict.why_not != ["reserved: yes"]
+        _queue_edit(db, watch, stale, address, replace(card, gone=is_gone, unfit=is_unfit), wants_note=wants_note)
+    elif fits:
+        edits.rewrite(db, stale.queued, card, wants_note=wants_note)
+    else:
+        _withdraw(db, watch, stale, address)
+
+
+def _queue_edit(db: Db, watch: Watch, stale: StaleCard, address: Address, card: Card, *, wants_note: bool) -> None:
+    old_photo = stale.card.animal.photo_url
+    adds_photo = photo_name(card.animal.photo_url) not in ("", photo_name(old_photo))
+    if not adds_photo:  # Telegram has its own copy.
+        card = replace(card, animal=replace(card.animal, photo_url=old_photo))
+    if not stale.message_id or (look_the_same(stale.card, card) and not adds_photo):
         return
+    edit = Edit(card, stale.message_id, adds_photo, wants_note and not (card.gone or card.unfit))
     topic = f"edit:{stale.queued.id}"
-    unsent = edits.remove_edit(db, topic)
-    adds_photo = card.animal.photo_url != stale.card.animal.photo_url or bool(unsent and unsent.adds_photo)
-    outbox.queue(db, topic, Edit(card, stale.message_id, adds_photo), [address], watch.clock.now())
-    edits.set_shown(db, stale.queued, card)
+    if unsent := edits.remove_edit(db, topic):
+        edit = replace(
+            edit, adds_photo=adds_photo or unsent.adds_photo, wants_note=edit.wants_note or unsent.wants_note
+        )
+    outbox.queue(db, topic, edit, [address], watch.clock.now())
+    edits.set_shown(db, stale.queued.id, card)
 
 
-def _updated(card: Card, animal: Animal, *, gone: bool) -> Card:
-    photo = card.animal.photo_url or animal.photo_url
-    is_news = bool(animal.reserved) != bool(card.animal.reserved)
-    reserved = animal.reserved if is_news else card.animal.reserved
-    return replace(card, gone=gone, animal=replace(card.animal, reserved=reserved, photo_url=photo))
+def _withdraw(db: Db, watch: Watch, stale: StaleCard, address: Address) -> None:
+    """Take back a card that has not gone, so that the cat can be news again."""
+    audience = watch.audience
+    outbox.remove(db, stale.queued.id)
+    if stale.card.kind in NEWS:
+        log.info("%s no longer fits %s, so the card that waited is withdrawn.", stale.card.animal.name, address)
+    sent_to = outbox.addresses_sent(db, stale.queued.topic)
+    untold = []
+    for subscriber_id in audience.sharing(address.inbox):
+        if sent_to.isdisjoint(own.id for own in audience.addresses_of([subscriber_id])):
+            untold.append(subscriber_id)
+    matching.unmark_told(db, stale.about.cat_id, untold)
+    matching.bring_forward(db, dict.fromkeys(cats.get(db, [stale.about.cat_id]), 0))

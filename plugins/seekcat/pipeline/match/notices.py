@@ -1,75 +1,40 @@
-"""Queues the messages that are not about an arrival: summaries, saved cats' departures and the heartbeat."""
+"""Queues the messages that are no card: lists of many cats, saved cats' departures and the heartbeat."""
 
+from seekcat.delivery.addressing import Due
 from seekcat.domain.clock import DAY
-from seekcat.domain.filters import judge, looks_at
-from seekcat.domain.messages import NEWS, Notice
-from seekcat.domain.text import clip, some
+from seekcat.domain.messages import CARDS_PER_LIST, CARDS_PER_NOTICE, NEWS, Address, Card, Notice
 from seekcat.locales import translator
-from seekcat.pipeline.match.cards import card_topic, queue_card
-from seekcat.pipeline.match.profiles import read_profiles
-from seekcat.settings import Subscriber
-from seekcat.store import Db, arrivals, cats, chats, checks, outbox, shelters, stays
-from seekcat.store.cats import ShelterCat
+from seekcat.store import Db, cats, chats, checks, outbox, stays
+from seekcat.store.database import batches
+from seekcat.store.outbox import QueuedMessage
 from seekcat.watch import Watch, health
 
-SEPARATE_SUMMARIES = 5
-"""More new shelters than this share one summary."""
 HEARTBEATS_KEPT_FOR = 30 * DAY
 
 
-def queue_summaries(watch: Watch) -> None:
-    with watch.store.reading() as db:
-        due = sorted(shelters.awaiting_summary(db) & watch.shelters.keys())
-    if len(due) > SEPARATE_SUMMARIES:
-        _summarise(watch, due)
-    else:
-        for shelter_id in due:
-            _summarise(watch, [shelter_id])
+def gather_into_lists(watch: Watch, due: Due) -> bool:
+    """Replace cards that would come as a flood with a list that names and links each. Returns whether any were."""
+    found = False
+    for address, messages in due.items():
+        t = translator(watch.audience.owner(address.id).language)
+        untried = [queued for queued in messages if not queued.attempts]
+        came_to_fit = [queued for queued in untried if queued.content.kind == "fits"]
+        doubtful = [queued for queued in untried if queued.content.kind == "doubt"]
+        if len(came_to_fit) > CARDS_PER_NOTICE:
+            _queue_list(watch, address, t("🐱 These now fit you"), came_to_fit)
+            found = True
+        if doubtful:
+            _queue_list(watch, address, t("🐱 These may be new"), doubtful)
+            found = True
+    return found
 
 
-def _summarise(watch: Watch, shelter_ids: list[int]) -> None:
-    samples: dict[int, ShelterCat] = {}
-    names: dict[int, list[str]] = {}
-    now = watch.clock.now()
-    with watch.store.reading() as db:
-        for shelter_id in shelter_ids:
-            shelter = watch.shelters[shelter_id]
-            listed = [cat for cat in cats.listed_at(db, shelter_id) if shelter.watches(cat.animal)]
-            names[shelter_id] = [clip(cat.animal.name, 30) for cat in listed]
-            listed.sort(key=lambda cat: not cat.animal.photo_url)
-            for subscriber_id, subscriber in watch.audience.subscribers.items():
-                if subscriber_id not in samples and not subscriber.digest:
-                    fitting = (cat for cat in listed if judge(subscriber.filters, cat.animal, shelter.label, now).fits)
-                    if sample := next(fitting, None):
-                        samples[subscriber_id] = sample
-    read_profiles(watch, samples.values())
+def _queue_list(watch: Watch, address: Address, title: str, messages: list[QueuedMessage]) -> None:
     with watch.store.writing() as db:
-        if not shelters.awaiting_summary(db).issuperset(shelter_ids):
-            return  # Another run got here first.
-        for shelter_id in shelter_ids:
-            shelters.change(db, shelter_id, summary_due=False)
-        facts = cats.get(db, [cat.cat_id for cat in samples.values()])
-        for subscriber_id, subscriber in watch.audience.subscribers.items():
-            if theirs := [i for i in shelter_ids if looks_at(subscriber.filters, watch.shelters[i].label)]:
-                summary = _summary(
-                    subscriber, [watch.shelters[i].label for i in theirs], [n for i in theirs for n in names[i]]
-                )
-                outbox.queue(
-                    db, f"summary:{shelter_ids[0]}:{now}", summary, watch.audience.addresses_of([subscriber_id]), now
-                )
-            if cat := samples.get(subscriber_id):
-                number = arrivals.latest_number(db, cat.cat_id)
-                arrivals.mark_told(db, cat.cat_id, number, [subscriber_id])
-                queue_card(db, watch, card_topic(cat.cat_id, number), "sample", facts[cat.key], [subscriber_id])
-
-
-def _summary(subscriber: Subscriber, shelter_names: list[str], names: list[str]) -> Notice:
-    t = translator(subscriber.language)
-    some_names = some(names, 30, more=t("{names} and {number} more"))
-    listed = t("Listed now ({number}): {names}.", number=len(names), names=some_names)
-    title = t("👀 Seekcat is watching {shelters}", shelters=some(shelter_names, 3))
-    lines = [listed if names else t("Nobody is listed just now."), t("From here on, you will hear of each new one.")]
-    return Notice("summary", title, "\n".join(lines))
+        taken = outbox.take_for_list(db, [queued.id for queued in messages])
+        for part in batches([queued for queued in messages if queued.id in taken], CARDS_PER_LIST):
+            cards = tuple(queued.content for queued in part if isinstance(queued.content, Card))
+            outbox.queue(db, f"list:{part[0].id}", Notice("list", title, "", cards), [address], watch.clock.now())
 
 
 def queue_saved_departures(db: Db, watch: Watch) -> None:
@@ -101,7 +66,7 @@ def queue_heartbeat(watch: Watch) -> None:
     with watch.store.writing() as db:
         healths = health.of_shelters(db, watch)
         checked = health.last_check(healths)
-        if checked <= outbox.last_queued(db, (*NEWS, "summary", "heartbeat")):
+        if checked <= outbox.last_queued(db, (*NEWS, "summary", "catch-up", "heartbeat")):
             return
         last = outbox.last_queued(db, ["heartbeat"]) or checks.first_time(db) or checked
         if watch.settings.heartbeat == "daily" and checked - last < DAY:

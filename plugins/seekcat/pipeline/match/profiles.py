@@ -1,53 +1,174 @@
-"""Reads new animals' own pages, for the description and a larger photo. A failure holds no card back."""
+"""Reads cats' own pages: first for the cats whose cards wait on them, then for the others, then again and again."""
 
 import time
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from typing import NamedTuple
 
 from seekcat.domain.animals import Profile
-from seekcat.errors import SeekcatError
+from seekcat.domain.clock import DAY, HOUR, MINUTE
+from seekcat.domain.filters import Result, judge
+from seekcat.domain.news import rests_on_profile
+from seekcat.domain.text import count
+from seekcat.errors import FetchError, SeekcatError
 from seekcat.logs import log
 from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
 from seekcat.net.robots import RobotsPolicy
-from seekcat.sources import PLATFORMS
-from seekcat.sources.base import Source
-from seekcat.store import cats
-from seekcat.store.cats import ShelterCat
+from seekcat.sources import profile_reader
+from seekcat.store import Db, cats, edits, matching, shelters, stays
+from seekcat.store.cats import CatKey, ShelterCat
 from seekcat.watch import Watch
 
 TIMEOUT = 5
-BUDGET = 15
-"""Seconds for all the profiles of a run."""
-Job = list[tuple[Source, ShelterCat]]
+SECONDS_FOR_NEWS = 15
+SECONDS_FOR_HELD = 60
+"""Their cards have waited a check already, and go after this run whatever has been read."""
+SECONDS_FOR_OTHERS = 20
+SECONDS_FOR_OTHERS_BESIDE_NEWS = 3
+OTHERS_PER_HOST = 30
+OTHERS_PER_RUN = 300
+FAULTS_TO_GIVE_UP = 3
 
 
-def read_profiles(watch: Watch, wanted: Iterable[ShelterCat]) -> None:
-    by_host: dict[str, Job] = defaultdict(list)
-    for cat in dict.fromkeys(wanted):
-        animal = cat.animal
-        sources = [source for source in PLATFORMS.values() if source.has_profile(animal.profile_url or "")]
-        if sources and not animal.description and not watch.offline:
-            by_host[watch.shelters[cat.shelter_id].host].append((sources[0], cat))
-    work = partial(_read, deadline=time.monotonic() + BUDGET)
+class _Interval(NamedTuple):
+    first: float
+    longest: float
+
+    def after(self, reads: int) -> float:
+        return min(self.first * 3.0 ** min(reads, 10), self.longest)
+
+
+AFTER_FAULT = _Interval(5 * MINUTE, 12 * HOUR)
+WHILE_BLANK = _Interval(HOUR, 12 * HOUR)
+ONCE_DESCRIBED = _Interval(DAY, 7 * DAY)
+
+
+def has_profile(watch: Watch, cat: ShelterCat) -> bool:
+    return profile_reader(watch.shelters[cat.shelter_id], cat.listed) is not None
+
+
+def is_unread(watch: Watch, cat: ShelterCat) -> bool:
+    return cat.profile is None and has_profile(watch, cat)
+
+
+def read_due(watch: Watch) -> None:
+    now = watch.clock.now()
+    with watch.store.reading() as db:
+        awaited = _awaited(db, watch, now)
+        due = matching.profiles_due(db, now, OTHERS_PER_RUN)
+    seconds = SECONDS_FOR_HELD if any(cat.is_held for cat in awaited) else SECONDS_FOR_NEWS
+    read_profiles(watch, awaited, seconds)
+    others = _take_others(watch, due, {cat.key for cat in awaited})
+    read_profiles(watch, others, SECONDS_FOR_OTHERS_BESIDE_NEWS if awaited else SECONDS_FOR_OTHERS)
+
+
+def _awaited(db: Db, watch: Watch, now: float) -> list[ShelterCat]:
+    """Find the unread cats that may be news, and those of a first listing whose profiles decide a filter."""
+    keys = [key for key in matching.due(db, now) if key.shelter_id in watch.shelters]
+    changed = cats.with_keys(db, keys)
+    baselines = []
+    if any(subscriber.wants for subscriber in watch.subscribers):
+        for shelter_id in shelters.awaiting_summary(db) & watch.shelters.keys():
+            baselines += cats.listed_at(db, shelter_id)
+
+    deciding = []
+    describing = []
+    for cat in (*changed, *baselines):
+        if not is_unread(watch, cat):
+            continue
+        label = watch.shelters[cat.shelter_id].label
+        verdicts = [judge(filters, cat.animal, label, now) for filters in watch.audience.by_filters]
+        if any(map(rests_on_profile, verdicts)):
+            deciding.append(cat)
+        elif cat.match_at is not None and any(not verdict.facts(Result.FAILS) for verdict in verdicts):
+            describing.append(cat)
+    deciding.sort(key=lambda cat: not cat.is_held)
+    return deciding + describing
+
+
+def _take_others(watch: Watch, due: list[CatKey], awaited: set[CatKey]) -> list[ShelterCat]:
+    """Choose a few of each host's profiles that are due, unread ones first. Those of cats that have gone lapse."""
+    if not due:
+        return []
+    with watch.store.writing() as db:
+        present = stays.present(db, [key.cat_id for key in due])
+        by_host = defaultdict(list)
+        lapsed = []
+        for cat in cats.with_keys(db, [key for key in due if key not in awaited]):
+            if cat.key in present and cat.shelter_id in watch.shelters and has_profile(watch, cat):
+                by_host[watch.shelters[cat.shelter_id].host].append(cat)
+            else:
+                lapsed.append(cat.key)
+        matching.postpone_profiles(db, lapsed, None)
+
+        chosen = []
+        for own in by_host.values():
+            own.sort(key=lambda cat: cat.profile_reads)
+            chosen += own[:OTHERS_PER_HOST]
+            if len(due) == OTHERS_PER_RUN:  # Other hosts may be waiting behind this one.
+                matching.postpone_profiles(db, [cat.key for cat in own[OTHERS_PER_HOST:]], watch.clock.now())
+    return chosen
+
+
+def read_profiles(watch: Watch, wanted: Iterable[ShelterCat], seconds: float = SECONDS_FOR_NEWS) -> None:
+    by_host = defaultdict(list)
+    for cat in wanted:
+        by_host[watch.shelters[cat.shelter_id].host].append(cat)
+    if not by_host:
+        return
+    work = partial(_read_at_host, watch, deadline=time.monotonic() + seconds)
+    tried = 0
     for profiles in crawl(by_host.items(), work, delay=watch.settings.fetch.host_delay, timeout=TIMEOUT):
+        tried += len(profiles)
         with watch.store.writing() as db:
-            for cat, profile in profiles.items():
-                cats.keep_profile(db, cat, profile)
+            _record(db, profiles, watch.clock.now())
+    left = sum(map(len, by_host.values())) - tried
+    log.info("Looked at %s%s.", count(tried, "profile"), f", and left {left} to later checks" if left else "")
 
 
-def _read(client: Client, job: Job, deadline: float) -> dict[ShelterCat, Profile]:
-    visitor, profiles = RobotsPolicy(client), {}
-    for done, (source, cat) in enumerate(job):
-        animal = cat.animal
-        if time.monotonic() > deadline:
-            log.info("No time is left for %d more profiles. Their cards go without.", len(job) - done)
+def _read_at_host(watch: Watch, client: Client, own: list[ShelterCat], deadline: float) -> dict[CatKey, Profile | None]:
+    """Read profiles until time is up. None stands for a fault that may pass."""
+    robots = RobotsPolicy(client)
+    profiles = {}
+    faults = 0
+    for cat in own:
+        if time.monotonic() > deadline or faults == FAULTS_TO_GIVE_UP:
             break
-        try:
-            profiles[cat] = source.profile(visitor.page(str(animal.profile_url)))
-        except SeekcatError as error:
-            log.info("%s's card goes without the profile: %s.", animal.name, error)
-        except Exception:
-            log.exception("The parser failed on %s's profile. The card goes without.", animal.name)
+        profiles[cat.key] = _read(watch, robots, cat)
+        faults = faults + 1 if profiles[cat.key] is None else 0
     return profiles
+
+
+def _read(watch: Watch, robots: RobotsPolicy, cat: ShelterCat) -> Profile | None:
+    reader = profile_reader(watch.shelters[cat.shelter_id], cat.listed)
+    assert reader, "only cats with a profile are given"
+    try:
+        return reader(robots.page(str(cat.listed.profile_url)))
+    except SeekcatError as error:
+        log.info("%s's profile cannot be read: %s.", cat.animal.name, error)
+        if isinstance(error, FetchError) and error.may_pass:
+            return None
+    except Exception:  # One odd page must hold no card back.
+        log.exception("The parser failed on %s's profile.", cat.animal.name)
+    return cat.profile or Profile()
+
+
+def _interval(profile: Profile | None) -> _Interval:
+    if profile is None:
+        return AFTER_FAULT
+    return ONCE_DESCRIBED if profile.description else WHILE_BLANK
+
+
+def _record(db: Db, profiles: dict[CatKey, Profile | None], now: float) -> None:
+    changed = []
+    for cat in cats.with_keys(db, profiles):
+        profile = profiles[cat.key]
+        matching.count_profile_read(db, cat, now + _interval(profile).after(cat.profile_reads))
+        if profile is not None and profile != cat.profile:
+            cats.keep_profile(db, cat, profile)
+            changed.append(cat)
+    matching.remember_judged_facts(db, changed)
+    matching.bring_forward(db, {cat.key: 0 for cat in changed})
+    edits.mark_stale(db, [cat.cat_id for cat in changed])

@@ -200,19 +200,24 @@ def _copy_stays(db: Connection, cats: Cats) -> None:
     first_listings: dict[int, float] = dict(db.execute(text(query)).all())
     stays = []
     for old in db.execute(text("SELECT * FROM seekcat_old_stays")):
-        stay = {name: getattr(old, name) for name in ("shelter_id", "arrived_at", "missing_since", "gone_at", "todo")}
+        stay = {name: getattr(old, name) for name in ("shelter_id", "arrived_at", "missing_since", "gone_at")}
+        stay["todo"] = None if old.missing_since else "judge"  # So that waiting arrivals and profiles are taken up.
         stay["cat_id"] = _cat_id(cats, old.animal, old.shelter_id)
         stay["counted_from"] = 0 if old.arrived_at == first_listings.get(old.shelter_id) else old.counted_from
         stay["unobserved_when_missed"] = old.blind_then
         stays.append(stay)
     add_rows(db, tables.stays, stays)
 
+    present = {stay["cat_id"] for stay in stays if stay["todo"]}
     arrivals = []
     for old in db.execute(text("SELECT * FROM seekcat_old_arrivals")):
-        arrival = {name: getattr(old, name) for name in ("shelter_id", "at", "run", "todo")}
+        arrival = {name: getattr(old, name) for name in ("shelter_id", "at", "run")}
+        arrival["todo"] = "match" if old.todo and old.run else None
         arrival["cat_id"] = _cat_id(cats, old.animal, old.shelter_id)
         arrival["number"] = old.telling
         arrival["kind"] = "news" if old.run else "silent"
+        if arrival["cat_id"] not in present and not arrival["todo"]:
+            arrival["kind"] = "imported"  # So that it is nobody's news if it is soon back.
         arrivals.append(arrival)
     add_rows(db, tables.arrivals, arrivals)
 

@@ -54,7 +54,9 @@ def _add_subscribers(db: Connection) -> _Addresses:
 
     query = "SELECT subscriber, max(queued_at) FROM seekcat_old_outbox WHERE kind = 'digest' GROUP BY subscriber"
     last_digests: dict[str, float] = dict(db.execute(text(query)).all())
-    rows = [{"id": id_, "name": name, "last_digest_at": last_digests.get(name)} for name, id_ in subscriber_ids.items()]
+    rows = []
+    for name, subscriber_id in subscriber_ids.items():
+        rows.append({"id": subscriber_id, "name": name, "last_digest_at": last_digests.get(name), "matched_under": ""})
     add_rows(db, tables.subscribers, rows)
     add_rows(db, tables.addresses, address_rows)
     return addresses

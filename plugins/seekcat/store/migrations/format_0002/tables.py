@@ -128,7 +128,16 @@ shelter_cats = _table(
     _reference("entry_id", "entries"),
     Column("matching_key", Text, nullable=False),
     Column("search", Text, nullable=False),
+    Column("intake_date", Text),
     Column("profile", Text),
+    Column("profile_reads", Integer, nullable=False, server_default="0"),
+    Column("profile_due_at", Double),
+    Column("match_at", Double),
+    Column("is_held", Boolean, nullable=False, server_default=text("false")),
+    Column("judged_facts", Text),
+    _partial("shelter_cats_by_intake", "intake_date", where="intake_date IS NOT NULL"),
+    _partial("shelter_cats_to_read", "profile_due_at", where="profile_due_at IS NOT NULL"),
+    _partial("shelter_cats_to_match", "match_at", where="match_at IS NOT NULL"),
     Index("seekcat_shelter_cats_by_key", "matching_key"),
     Index("seekcat_shelter_cats_by_entry", "entry_id"),
     sqlite_with_rowid=False,
@@ -201,6 +210,8 @@ subscribers = _table(
     Column("settings", Text),
     Column("removed_at", Double),
     Column("last_digest_at", Double),
+    Column("matched_under", Text),
+    Column("counted", LargeBinary),
 )
 
 addresses = _table(

@@ -1,0 +1,123 @@
+"""Which cats await matching or a look at their profile, and who has been told of which."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import msgspec
+import zstandard
+from sqlalchemy import bindparam, delete, select, update
+
+from seekcat.store.cats import CatKey, ShelterCat
+from seekcat.store.database import Db, batches, upsert
+from seekcat.store.tables import announcements, shelter_cats, subscribers
+
+Numbers = dict[int, int]
+"""The number of an announcement, by cat or by subscriber."""
+
+_KEY = select(shelter_cats.c.cat_id, shelter_cats.c.shelter_id)
+_AT_SHELTER = shelter_cats.c.shelter_id == bindparam("shelter")
+_CHANGE = update(shelter_cats).where(_AT_SHELTER, shelter_cats.c.cat_id == bindparam("cat"))
+_CHANGE_MANY = update(shelter_cats).where(_AT_SHELTER, shelter_cats.c.cat_id.in_(bindparam("cats", expanding=True)))
+_SCHEDULE_PROFILES = _CHANGE_MANY.where(shelter_cats.c.profile_due_at.is_(None))
+_KEEP_JUDGED = _CHANGE.where(shelter_cats.c.judged_facts.is_(None))
+_TOLD = select(announcements).where(announcements.c.cat_id.in_(bindparam("cats", expanding=True)))
+
+
+def _which(key: CatKey) -> dict[str, int]:
+    return {"cat": key.cat_id, "shelter": key.shelter_id}
+
+
+def request(db: Db, shelter_id: int, cat_ids: Collection[int]) -> None:
+    for batch in batches(cat_ids):
+        db.execute(_CHANGE_MANY, {"shelter": shelter_id, "cats": batch, "match_at": 0})
+
+
+def remember_judged_facts(db: Db, as_judged: Sequence[ShelterCat]) -> None:
+    """Keep the facts that cats are about to lose, unless older ones are kept, so that a card can say what changed."""
+    if as_judged:
+        db.execute(_KEEP_JUDGED, [_which(cat.key) | {"judged_facts": cat.animal} for cat in as_judged])
+
+
+def due(db: Db, now: float) -> list[CatKey]:
+    return sorted(CatKey(*row) for row in db.execute(_KEY.where(shelter_cats.c.match_at <= now)))
+
+
+def finish(db: Db, next_times: Mapping[CatKey, float | None]) -> None:
+    done = {"is_held": False, "judged_facts": None}
+    if next_times:
+        db.execute(_CHANGE, [_which(key) | done | {"match_at": moment} for key, moment in next_times.items()])
+
+
+def hold(db: Db, keys: Collection[CatKey]) -> None:
+    if keys:
+        db.execute(_CHANGE, [_which(key) | {"is_held": True} for key in keys])
+
+
+def bring_forward(db: Db, times: Mapping[CatKey, float]) -> None:
+    """Have cats matched by these times at the latest."""
+    is_later = shelter_cats.c.match_at.is_(None) | (shelter_cats.c.match_at > bindparam("moment"))
+    statement = _CHANGE.where(is_later).values(match_at=bindparam("moment"))
+    if times:
+        db.execute(statement, [_which(key) | {"moment": moment} for key, moment in times.items()])
+
+
+def schedule_profiles(db: Db, shelter_id: int, cat_ids: Collection[int], now: float, *, at_once: bool = False) -> None:
+    """Have profiles read. Those that are planned for later keep their time, unless they are wanted at once."""
+    statement = _CHANGE_MANY if at_once else _SCHEDULE_PROFILES
+    for batch in batches(cat_ids):
+        db.execute(statement, {"shelter": shelter_id, "cats": batch, "profile_due_at": now})
+
+
+def profiles_due(db: Db, now: float, limit: int) -> list[CatKey]:
+    query = _KEY.where(shelter_cats.c.profile_due_at <= now).order_by(shelter_cats.c.profile_due_at).limit(limit)
+    return [CatKey(*row) for row in db.execute(query)]
+
+
+def postpone_profiles(db: Db, keys: Collection[CatKey], until: float | None) -> None:
+    if keys:
+        db.execute(_CHANGE, [_which(key) | {"profile_due_at": until} for key in keys])
+
+
+def count_profile_read(db: Db, cat: ShelterCat, next_at: float) -> None:
+    db.execute(_CHANGE, _which(cat.key) | {"profile_reads": cat.profile_reads + 1, "profile_due_at": next_at})
+
+
+def told(db: Db, cat_ids: Collection[int]) -> dict[int, Numbers]:
+    """Give, for each cat, the subscribers who have had a card or a link for it."""
+    found: dict[int, Numbers] = defaultdict(dict)
+    for batch in batches(cat_ids):
+        for cat_id, subscriber_id, number in db.execute(_TOLD, {"cats": batch}).all():
+            found[cat_id][subscriber_id] = number
+    return found
+
+
+def mark_told(db: Db, cat_id: int, number: int, subscriber_ids: Iterable[int]) -> None:
+    rows = [{"cat_id": cat_id, "subscriber_id": subscriber_id, "number": number} for subscriber_id in subscriber_ids]
+    upsert(db, announcements, rows)
+
+
+def unmark_told(db: Db, cat_id: int, subscriber_ids: Collection[int]) -> None:
+    theirs = announcements.c.subscriber_id.in_(subscriber_ids)
+    db.execute(delete(announcements).where(announcements.c.cat_id == cat_id, theirs))
+
+
+def counted(db: Db) -> dict[int, Numbers]:
+    """Give, for each subscriber, the cats that a summary or a catch-up has counted. They are too many for rows."""
+    found: dict[int, Numbers] = defaultdict(dict)
+    for row in db.execute(select(subscribers.c.id, subscribers.c.counted).where(subscribers.c.counted.is_not(None))):
+        found[row.id] = msgspec.msgpack.decode(zstandard.decompress(row.counted), type=Numbers)
+    return found
+
+
+def set_counted(db: Db, subscriber_id: int, cats: Numbers) -> None:
+    packed = zstandard.compress(msgspec.msgpack.encode(cats))
+    db.execute(update(subscribers).where(subscribers.c.id == subscriber_id), {"counted": packed})
+
+
+def filters_matched_under(db: Db) -> dict[int, str | None]:
+    return dict(db.execute(select(subscribers.c.id, subscribers.c.matched_under)).all())
+
+
+def told_to(db: Db, subscriber_id: int) -> Numbers:
+    query = select(announcements.c.cat_id, announcements.c.number).where(announcements.c.subscriber_id == subscriber_id)
+    return dict(db.execute(query).all())
