@@ -20,8 +20,9 @@ def test_run_exits_with_zero_only_if_nothing_failed(home, site):
 
 
 def test_a_quiet_run_imports_no_heavy_library(home, model):
-    home.clock.moment -= 400 * DAY
-    home.start_with()
+    home.site.list(range(4))
+    home.cli("run")
+    home.cli("run")
     command = [sys.executable, "-X", "importtime", "-m", "seekcat", "run"]
     run = subprocess.run(command, cwd=home.folder, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.splitlines()}

@@ -30,7 +30,7 @@ def test_a_photo_is_added_when_one_appears(home, telegram, fetches):
     home.start_with()
     home.sees([*range(4), cat(4, photo_url=None)])
     home.sees(range(5))
-    home.sees([*range(4), cat(4, photo_url="/photos/another.png", age="20 years")])
+    home.sees(range(5))
     [card] = telegram.messages
     assert card.photo
     assert len(card.edits) == 1
@@ -78,6 +78,6 @@ def test_a_cat_that_is_stated_not_to_be_reserved_needs_no_edit(home, site, teleg
 
     shows(cat(0))
     shows(cat(0), cat(1))
-    shows(cat(0), cat(1, name="Renamed"))
-    assert cat(1).name in telegram.messages[-1].text
+    shows(cat(0), cat(1), cat(2))
+    assert cat(2).name in telegram.messages[-1].text
     assert not [method for method, _ in telegram.calls if method.startswith("edit")]

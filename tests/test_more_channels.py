@@ -59,6 +59,8 @@ def test_forum_topics_share_their_groups_pace(home, telegram):
 def test_one_cat_for_many_takes_one_model_call_and_one_fetch_of_the_photo(home, site, telegram, model, fetches):
     home.start_with()
     home.configure(subscribers=[{"name": str(chat), "telegram": chat} for chat in range(1, 301)])
+    telegram.limits_rate = False
+    home.start_with()  # Their catch-ups.
     model.turns.clear()
     telegram.fetches_photos, telegram.photo_fetches, telegram.limits_rate = fetches, 0, False
     home.sees(range(5))

@@ -55,7 +55,7 @@ def test_a_late_return_says_back_again_only_to_those_told_before(home, telegram)
     home.configure(subscribers=[HOME, {"name": "Newcomer", "telegram": "200"}])
     home.sees(range(5), after=3 * DAY)
 
-    assert sorted((m.chat, m.text.splitlines()[0]) for m in telegram.messages[1:]) == [
+    assert sorted((m.chat, m.text.splitlines()[0]) for m in telegram.messages[1:] if m.cat) == [
         ("100", "🐱 Back Again!"),
         ("200", "🐱 New Cat Found!"),
     ]

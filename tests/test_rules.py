@@ -4,7 +4,7 @@ import pytest
 
 from seekcat.domain.animals import Animal
 from seekcat.domain.arrivals import Arrival, ListedCat, Occasion, Presence, classify_arrivals
-from seekcat.domain.changes import changes_between
+from seekcat.domain.changes import compare
 from seekcat.domain.incidents import Incident, IncidentKind, alert_for, rest_seconds
 from seekcat.domain.pairing import pair_rows
 from seekcat.domain.stays import Check, History, HistoryState, looks_partial
@@ -73,4 +73,4 @@ def test_rows_are_paired_one_to_one_and_by_the_best_key_first():
 @pytest.mark.parametrize(("changed", "noted"), [(1, 1), (10, 0)])
 def test_photos_that_all_get_new_addresses_have_not_changed(changed, noted):
     before, after = ({n: Animal("site", str(n), "Tom", photo_url=f"/{n}{end}") for n in range(changed)} for end in "ab")
-    assert len(changes_between(before, after, 0, listed=10)) == noted
+    assert len(compare(before, after, 0, listed=10).timeline) == noted

@@ -11,7 +11,7 @@ import pytest
 from seekcat.errors import StoreError
 from seekcat.launcher.airflow_sqlite import CONNECT_ARGS
 from seekcat.store import Store, database, migrations, tables
-from tests.household import DAY
+from tests.household import DAY, HOUR
 from tests.standins.shelter import cat, cat_id
 
 NEXT_MIGRATION = """
@@ -47,10 +47,10 @@ def test_an_entry_is_stored_once_and_old_history_is_pruned_behind_a_checkpoint(a
     any_home.configure(keep_pages="3 days")
     any_home.start_with(range(10))
     for day in range(1, 13):
-        any_home.sees([cat(0, age=f"{day} weeks"), *range(2 if day > 1 else 1, 10 + day)], after=DAY)
+        any_home.sees([cat(0, age=f"{day} weeks"), *range(2 if day > 1 else 1, 10 + day)], after=DAY + HOUR)
     checks, listings, entries = sizes()
-    assert checks == listings == 6
-    assert entries == 21 + 6  # One for each cat, and the ages that the remaining listings give the first.
+    assert checks == listings == 5
+    assert entries == 21 + 5  # One for each cat, and the ages that the remaining listings give the first.
 
     stays = any_home.stays()
     telegram.messages.clear()

@@ -20,7 +20,7 @@ def test_a_card_has_the_facts_the_photo_and_the_link(home, site):
     card = arrives(home, cat(4, name='Tom & <3 "Jerry"', sex="Male", breed="Siamese/Mix", age="2 years"))
     assert card.text == (
         '🐱 New Cat Found!\n\nTom & <3 "Jerry"\nSex: Male\nBreed: Siamese/Mix\n'
-        "Age: 2 years\nShelter: Maple\n\nView Full Profile"
+        f"Age: 2 years\nColour: Brown\nShelter: Maple\n\n{cat(4).description}\n\nView Full Profile"
     )
     assert card.photo == f"{site.url}/photos/{cat_id(4)}.png"
     assert card.links == [f"{site.url}/maple/wsAdoptableAnimalDetails2.aspx?id={cat_id(4)}&css="]

@@ -58,7 +58,7 @@ def test_a_daily_digest_replaces_the_cards_and_is_sent_once(any_home, telegram):
     assert [line.partition(" · ")[0] for line in lines[1:3]] == ["• Juniper", "• Otis (No longer listed)"]
     assert lines[3:5] == ["", "No longer listed: Pickle."]
     assert lines[5].startswith("Waiting longest: ")
-    assert lines[5].count("(3 d)") == 3
+    assert lines[5].count("(3+ d)") == 3
 
     any_home.run(after=DAY)
     assert "No new cats.\nWaiting" in telegram.messages[1].text

@@ -36,6 +36,8 @@ class Message:
 
     @property
     def cat(self):
+        if self.text.startswith("🔎"):  # A catch-up links many.
+            return None
         return next((found[1] for link in self.links if (found := re.search(r"id=(\w+)", link))), None)
 
 
@@ -147,16 +149,9 @@ class Telegram(Standin):
         media = json.loads(fields["media"])
         if not 2 <= len(media) <= 10:
             raise Refusal(400, "Bad Request: too many messages to send as an album")
-        return [
-            self._deliver(
-                fields,
-                "",
-                [],
-                ", ".join(
-                    self._photo(fields.get(item["media"].removeprefix("attach://"), item["media"])) for item in media
-                ),
-            )
-        ]
+        photos = [self._photo(fields.get(item["media"].removeprefix("attach://"), item["media"])) for item in media]
+        sent = self._deliver(fields, "", [], ", ".join(photos))
+        return [sent | {"photo": [{"file_id": f"file:{photo.removeprefix('file:')}"}]} for photo in photos]
 
     def answerCallbackQuery(self, fields):
         return True

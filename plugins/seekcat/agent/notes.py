@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from seekcat.domain.messages import Fit
-from seekcat.domain.text import clip, one_line
+from seekcat.domain.text import clip, one_line, without_links
 
 MAX_LENGTH = 300
 MAX_QUOTE = 120
@@ -14,11 +14,6 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Each Chinese or Ja
 _LINE_BREAK_TAG = re.compile(r"(?i)<(br|/p)\s*/?>")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|[*`]+|~~|(?<!\w)_+|_+(?!\w)|(?m:^\s*[#>]+)")
-# Chat and mail programs turn bare domains, @names, /commands and telephone numbers into links.
-_LINK = re.compile(
-    r"(?i)[a-z][a-z0-9+.-]*://[!-~]*|[!-~]*@[!-~]+|(?<!\S)/\w+"
-    r"|(?:[a-z0-9-]+\.)+[a-z]{2,}(?:[/:?][!-~]*)?|\d+(?:\.\d+){3}[!-~]*|\+?\(?\d(?:[ ().-]{0,2}\d){8,}"
-)
 
 
 class Note(NamedTuple):
@@ -53,5 +48,5 @@ def clean(note: str) -> str:
     text = _MARKDOWN_LINK.sub(r"\1", text)
     text = _LINE_BREAK_TAG.sub(" ", text)
     text = one_line(_MARKUP.sub("", text))
-    text = one_line(_LINK.sub("", text))
+    text = without_links(text)
     return clip(text, MAX_LENGTH)

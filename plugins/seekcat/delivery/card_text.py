@@ -8,12 +8,13 @@ from seekcat.domain.animals import Animal
 from seekcat.domain.clock import DAY, MONTH, WEEK, YEAR
 from seekcat.domain.filters import COMPANY
 from seekcat.domain.messages import Card, Reason
-from seekcat.domain.text import clip, some
+from seekcat.domain.text import clip, some, without_links
 from seekcat.locales import Translate, translator
 
 _TITLES = {"back": "🐱 Back Again!", "fits": "🐱 Now a Fit for You!", "doubt": "", "listed": ""}
 _REMARKS = {"sample": "Sample card: this one was already listed.", "test": "Test card: this one is not new."}
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。\uff01\uff1f]")
+_RUN_ON = re.compile(r"\.(?=[A-Z][a-z ])")
 
 
 class Room(NamedTuple):
@@ -33,8 +34,9 @@ def card_fields(card: Card, room: Room = ROOMS[0]) -> dict[str, Any]:
     animal = card.animal
     t = translator(card.language)
     facts = {t(label): clip(value, room.fact) for label, value in _facts(t, card).items() if value}
-    opening = _opening(animal.description or "", room.opening)
-    quotes = [clip(quote, room.quote) for quote in card.evidence[:2] if room.quote and quote not in opening]
+    opening = _opening(_as_text(animal.description or ""), room.opening)
+    evidence = [_as_text(quote) for quote in card.evidence[:2]]
+    quotes = [clip(quote, room.quote) for quote in evidence if room.quote and quote not in opening]
     apply = card.apply or ""
     return {
         "is_card": True,
@@ -145,6 +147,12 @@ def _unstated(t: Translate, card: Card) -> str:
         return ""
     facts = ", ".join(map(t, card.unstated))
     return t("Not read yet: {facts}", facts=facts) if card.unread else t("Not stated: {facts}", facts=facts)
+
+
+def _as_text(prose: str) -> str:
+    """Keep a shelter's prose from becoming links. Sentences that lack a space between them only look like one."""
+    spaced = _RUN_ON.sub(". ", prose[: 3 * ROOMS[0].opening])
+    return without_links(spaced, mark="…")
 
 
 def _opening(description: str, limit: int) -> str:

@@ -79,13 +79,17 @@ class Sender:
 
     def _deliver(self, due: Due, is_wanted: Callable[[QueuedMessage], bool]) -> None:
         tried = {result.queued.id for result in self.results}
-        chosen = defaultdict(list)
+        by_inbox: dict[str, Due] = defaultdict(lambda: defaultdict(list))
         for address, messages in due.items():
             for queued in messages:
                 if queued.id not in tried and is_wanted(queued):
-                    chosen[address].append(queued)
+                    by_inbox[address.inbox][address].append(queued)
         with ThreadPoolExecutor(THREADS) as threads:
-            list(threads.map(self._serve, chosen.keys(), chosen.values()))
+            list(threads.map(self._serve_in_turn, by_inbox.values()))
+
+    def _serve_in_turn(self, due: Due) -> None:
+        for address, messages in due.items():
+            self._serve(address, messages)
 
     def _serve(self, address: Address, messages: list[QueuedMessage]) -> None:
         for together in self._groups(address, messages):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from seekcat.domain.animals import Animal
-from seekcat.domain.stays import HANDFUL
 from seekcat.domain.traits import photo_name
 
 _WORTH_NOTING = ("name", "sex", "breed", "reserved", "fee")
@@ -43,7 +42,7 @@ def compare(before: Mapping[int, Animal], after: Mapping[int, Animal], at: float
             new_links.add(cat_id)
         timeline += [_change(cat_id, at, fact, old, new) for fact in _WORTH_NOTING]
 
-    too_many = max(listed / 2, min(listed, HANDFUL), 2)
+    too_many = max(listed / 4, 2 if listed == 2 else 3)  # Not every cat has a photo or a link.
     replaced_photos = {cat_id for cat_id in new_photos if before[cat_id].photo_url and after[cat_id].photo_url}
     if len(replaced_photos) >= too_many:
         new_photos -= replaced_photos

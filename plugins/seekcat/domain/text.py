@@ -4,6 +4,11 @@ import re
 from collections.abc import Sequence
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+# Chat and mail programs turn bare domains, @names, /commands and telephone numbers into links.
+_LINK = re.compile(
+    r"(?i)[a-z][a-z0-9+.-]*://[!-~]*|[!-~]*@[!-~]+|(?<!\S)/\w+"
+    r"|(?:[a-z0-9-]+\.)+[a-z]{2,}(?:[/:?][!-~]*)?|\d+(?:\.\d+){3}[!-~]*|\+?\(?\d(?:[ ().-]{0,2}\d){8,}"
+)
 
 
 def one_line(text: str) -> str:
@@ -11,6 +16,11 @@ def one_line(text: str) -> str:
     if not text.isprintable():
         text = _INVISIBLE.sub("", text)
     return " ".join(text.split())
+
+
+def without_links(text: str, mark: str = "") -> str:
+    """Put a mark in place of all that a reader could tap."""
+    return one_line(_LINK.sub(mark, text))
 
 
 def clip(text: str, limit: int) -> str:

@@ -55,16 +55,24 @@ class Telegram(Channel):
         """Yield ways to show a catch-up's photos. Its text comes next and has the links, so they may be left out."""
         to = destination(batch.address) | {"disable_notification": "true"}
         if batch.attempts < 2:
-            photos = [Photo(str(card.animal.photo_url), clip(card.animal.name, 70)) for card in album.cards]
-            yield partial(self._send_album, to | album_request(photos))
-            downloads = [self._photos.get(str(card.animal.photo_url), card.host) for card in album.cards]
-            uploads = [Photo(page.body, photo.caption) for page, photo in zip(downloads, photos, strict=True) if page]
+            by_address = {}
+            for card in album.cards:
+                url = str(card.animal.photo_url)
+                by_address[url] = Photo(self._file_ids.get(url, url), clip(card.animal.name, 70))
+            yield partial(self._send_album, to, by_address)
+            uploads = {}
+            for card in album.cards:
+                url = str(card.animal.photo_url)
+                if page := self._photos.get(url, card.host):
+                    uploads[url] = Photo(page.body, by_address[url].caption)
             if uploads:
-                yield partial(self._send_album, to | album_request(uploads))
+                yield partial(self._send_album, to, uploads)
         yield lambda: ""
 
-    def _send_album(self, fields: Fields) -> str:
-        self._api.call(**fields)
+    def _send_album(self, to: Fields, photos: dict[str, Photo]) -> str:
+        sent = self._api.call(**to, **album_request(list(photos.values())))
+        for url, message in zip(photos, sent if len(photos) > 1 else [sent], strict=False):
+            self._keep_file_id(url, message)
         return ""
 
     def _edits(self, edit: Edit, markup: str, attempts: int) -> Iterator[Request]:
@@ -109,9 +117,13 @@ class Telegram(Channel):
     def _call(self, method: str, fields: Fields, card: Card | None = None) -> str:
         """Make a request. Returns chat:message, because a message's id means something only in its chat."""
         sent = self._api.call(method, **fields)
-        if card and card.animal.photo_url and sent.get("photo"):
-            self._file_ids[card.animal.photo_url] = sent["photo"][-1]["file_id"]
+        if card and card.animal.photo_url:
+            self._keep_file_id(card.animal.photo_url, sent)
         return f"{fields['chat_id']}:{sent['message_id']}"
+
+    def _keep_file_id(self, url: str, message: Fields) -> None:
+        if message.get("photo"):
+            self._file_ids[url] = message["photo"][-1]["file_id"]
 
     def _edit(self, method: str, fields: Fields, edit: Edit) -> str:
         try:

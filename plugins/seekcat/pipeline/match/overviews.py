@@ -3,11 +3,12 @@
 import hashlib
 from collections import defaultdict
 from heapq import nlargest
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 
-from seekcat.domain.arrivals import Arrival, waiting_since
+from seekcat.domain.arrivals import Arrival, ArrivalKind, waiting_since
 from seekcat.domain.filters import FROM_PROFILES, Filter, Filters, age_limits, judge, looks_at, next_limit_at
 from seekcat.domain.messages import CARDS_PER_NOTICE, Notice
 from seekcat.domain.news import never_stated
@@ -195,17 +196,25 @@ def queue_catch_ups(watch: Watch) -> None:
         listed = _settled(db, watch)
         arrived = arrivals.latest(db, listed)
         counted = matching.counted(db)
+        is_owed = any(listed.values()) and not _is_taking_over(db, listed, arrived)
         overviews = {}
         for subscriber_id, matched_under in behind.items():
             filters = watch.audience.subscribers[subscriber_id].filters
             if filters not in overviews:
                 overviews[filters] = _overview(watch, filters, listed)
-            if any(listed.values()) and matched_under != UPGRADED:
+            if is_owed and matched_under != UPGRADED:
                 _queue_catch_up(db, watch, subscriber_id, overviews[filters], arrived)
             _count_as_told(db, subscriber_id, counted[subscriber_id], overviews[filters], arrived)
             subscribers.change(db, subscriber_id, matched_under=_fingerprint(filters))
         edits.mark_waiting_stale(db, [address.id for address in watch.audience.addresses_of(behind)])
         _watch_ages(db, watch, listed)
+
+
+def _is_taking_over(db: Db, listed: dict[int, list[ShelterCat]], arrived: dict[int, Arrival]) -> bool:
+    """Tell whether this is the first run after `import-seen`, so that the other watcher has told of these cats."""
+    if any(matching.filters_matched_under(db).values()):
+        return False
+    return all(arrived[cat.cat_id].kind == ArrivalKind.IMPORTED for cat in chain(*listed.values()))
 
 
 def _settled(db: Db, watch: Watch) -> dict[int, list[ShelterCat]]:

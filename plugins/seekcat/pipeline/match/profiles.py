@@ -89,7 +89,7 @@ def _awaited(db: Db, watch: Watch, now: float) -> list[ShelterCat]:
 
 
 def _take_others(watch: Watch, due: list[CatKey], awaited: set[CatKey]) -> list[ShelterCat]:
-    """Choose a few of each host's profiles that are due, unread ones first. Those of cats that have gone lapse."""
+    """Choose a few of each host's profiles that are due. Those of cats that have gone lapse."""
     if not due:
         return []
     with watch.store.writing() as db:
@@ -105,11 +105,16 @@ def _take_others(watch: Watch, due: list[CatKey], awaited: set[CatKey]) -> list[
 
         chosen = []
         for own in by_host.values():
-            own.sort(key=lambda cat: cat.profile_reads)
+            own.sort(key=_urgency)
             chosen += own[:OTHERS_PER_HOST]
             if len(due) == OTHERS_PER_RUN:  # Other hosts may be waiting behind this one.
                 matching.postpone_profiles(db, [cat.key for cat in own[OTHERS_PER_HOST:]], watch.clock.now())
     return chosen
+
+
+def _urgency(cat: ShelterCat) -> tuple[bool, bool]:
+    """Sort unread profiles first, and then blank ones."""
+    return cat.profile is not None, bool(cat.animal.description)
 
 
 def read_profiles(watch: Watch, wanted: Iterable[ShelterCat], seconds: float = SECONDS_FOR_NEWS) -> None:
