@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from tests.promises.histories import AUSTIN, records
 from tests.promises.oracle import Oracle
 
+YOUNG = ("BABY", "YOUNG", None)
 MAYBE = "maybe"
 """The description touches on it. Which prose is plain has tests of its own, so either answer will do here."""
 
@@ -39,7 +40,7 @@ FILTERS = [
     ({}, lambda cat: True),
     ({"sex": "female"}, lambda cat: cat["sex"] != "MALE"),
     ({"sex": "female", "must_state": "sex"}, lambda cat: cat["sex"] == "FEMALE"),
-    ({"max_age": "3 months"}, lambda cat: cat["age"] in ("BABY", None)),
+    ({"max_age": "3 months"}, lambda cat: cat["age"] in YOUNG),
     ({"min_age": "11 years", "must_state": "age"}, lambda cat: cat["age"] in ("ADULT", "SENIOR")),
     ({"breed": ["Siamese", "DLH"]}, lambda cat: cat["breed"] in ("Siamese", "Domestic Long Hair")),
     ({"words": "talkative"}, is_talkative),
@@ -48,7 +49,7 @@ FILTERS = [
     ({"bonded": True}, is_bonded),
     ({"good_with": "dogs"}, lambda cat: likes_dogs(cat, when_unstated=True)),
     ({"good_with": "dogs", "must_state": "good_with"}, lambda cat: likes_dogs(cat, when_unstated=False)),
-    ([{"max_age": "3 months"}, {"bonded": True}], lambda cat: cat["age"] in ("BABY", None) or is_bonded(cat)),
+    ([{"max_age": "3 months"}, {"bonded": True}], lambda cat: cat["age"] in YOUNG or is_bonded(cat)),
 ]
 
 
