@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from seekcat.discovery import patterns
-from seekcat.domain import ages, vocabulary, wordlists
+from seekcat.domain import ages, names, vocabulary, wordlists
 from seekcat.domain.animals import Animal
 from seekcat.domain.clock import MONTH
 from seekcat.sources.sections import is_adopted_heading
@@ -129,6 +129,17 @@ def test_sex_and_neutering(wording, sex, neutered):
         ("None", None),
         ("Rabbit Sh", "rabbit"),
         ("Ferret", "ferret"),
+        *((wording, "cat") for wording in ("Domestic Shorthair", "DSH", "Siamese", "Poes", "Katt", "Tortoise Shell")),
+        *((wording, None) for wording in ("TBD", "?", "Not specified", "Senior", "Barn", "Dog friendly", "Not a dog")),
+        *((wording, "other") for wording in ("OTHER", "Scales, Fins & Other", "Rats & Mice")),
+        ("Guinea Pigs", "guinea pig"),
+        ("Small & Furry", "small animal"),
+        ("Barnyard", "farm animal"),
+        ("Tortoise", "reptile"),
+        ("Lovebird", "bird"),
+        ("Dog, long-haired", "dog"),
+        ("Cow cat", "cat"),
+        ("Chinchilla Persian", None),
         ("Cats and dogs", None),
         ("Unknown", None),
     ],
@@ -150,10 +161,52 @@ def test_species(wording, species):
         ("wird nur zu zweit vermittelt", False, False),
         ("Adopt me", False, False),
         ("Not adopted", False, False),
+        ("Sibling adopted", False, False),
+        ("Adopted and returned", False, False),
+        ("A bit reserved", False, False),
+        ("Available - adoption pending", False, True),
     ],
 )
 def test_statuses(wording, adopted, reserved):
     assert (vocabulary.adopted(wording), vocabulary.reserved(wording)) == (adopted, reserved)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Mia - ADOPTED", "Adopted! Mia", "Mia (adopted 3/4)", "Mia ADOPTED", "**ADOPTED** Mia", "Mia-adopted"),
+        *("Mia has been adopted!", "Mia - I've been adopted", "Mia (adopted on March 3rd)", "Mia (F) - adopted"),
+        *("Mia & Leo - ADOPTED", "Mama - adopted", "Buddy adopted", "Minka ist vermittelt", "こはる【譲渡済み】"),
+        *("Little Mia ADOPTED", "ADOPTED - Mia", "Mia - Adopted by Jane"),
+    ],
+)
+def test_a_bare_status_in_a_name_counts(name):
+    assert names.status(name) == "adopted"
+
+
+@pytest.mark.parametrize("name", ["Mia (on hold)", "Mia - PENDING", "RESERVED Mia", "Mia *adoption pending*"])
+def test_so_does_a_reservation(name):
+    assert names.status(name) == "reserved"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Mia - sister adopted, still waiting", "Mia (Leo adopted)", "Mia - Leo ADOPTED", "Mia's Brother Adopted"),
+        *("MIA SISTER ADOPTED", "Mia (adopted) & Leo", "Mia - adopted, returned", "Mia - bonded with Leo (adopted)"),
+        *("Mia - sister: adopted", "Mia - never adopted", "Mia wants to be adopted", "Mia - adopted?", "Holden"),
+        *("Mia (kittens all adopted)", "Mia - brother reserved", "Mia (shy and reserved)", "Mia - loves to hold paws"),
+        *("Mia (previously adopted)", "Mia - spay pending", "Mia - adopted soon", "Mia - adopted for 2 days, returned"),
+    ],
+)
+def test_any_other_note_in_a_name_does_not(name):
+    assert names.status(name) is None
+
+
+def test_every_species_in_the_captures_is_known():
+    files = shared("captures").glob("*/*.expected.json")
+    wordings = {animal["species"] for file in files for animal in json.loads(file.read_text())["animals"]}
+    assert {wording for wording in wordings if not vocabulary.species(wording)} == {None}
 
 
 @pytest.mark.parametrize(

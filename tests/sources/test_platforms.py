@@ -65,6 +65,11 @@ def test_24petconnect_portals_choose_their_own_fields():
     assert (petpoint.space, petpoint.id) == ("petpoint", "70000001")
 
 
+def test_24petconnect_takes_no_cat_for_a_signpost_or_as_applied_for():
+    [animal] = portal(("ONE", "A1", {"Name": "Barn Cats Tom", "Gender": "Male", "MoreInfo": "No application pending"}))
+    assert animal.reserved is None
+
+
 @pytest.mark.parametrize("name", ["24petconnect", "rescuegroups"])
 def test_pages_must_add_up_to_the_stated_total(name, site, read):
     with pytest.raises(SeekcatError, match="states 5 animals, but its pages hold 4"):
@@ -76,7 +81,7 @@ def test_shelter_manager_says_yes_with_a_zero():
     row |= {"HASACTIVERESERVE": 1, "WEBSITEIMAGECOUNT": 1, "DATEOFBIRTH": "2020-03-04T00:00:00"}
     [animal] = parsed(json.dumps([row]), f"{ASM}json_adoptable_animals_xp").animals
     assert (animal.good_with_cats, animal.good_with_dogs, animal.good_with_children) == (True, False, None)
-    assert (animal.neutered, animal.reserved, animal.fee, animal.birthday) == (False, True, "75.00", "2020-03-04")
+    assert (animal.neutered, animal.reserved, animal.fee, animal.birthday) == (False, True, "75", "2020-03-04")
     assert animal.photo_url == f"{ASM}animal_image&animalid=7&seq=1"
 
 
@@ -90,7 +95,7 @@ def test_shelterluv_tags_say_yes_or_no():
 @pytest.mark.parametrize(
     ("platform", "capture", "phrase", "stated"),
     [
-        ("shelterluv", "rocket-dog.detail", "who's good", {"fee": "$400.00"}),
+        ("shelterluv", "rocket-dog.detail", "who's good", {"fee": "$400"}),
         ("shelterbuddy", "marin-humane.detail", "Meet Charlotte", {"good_with_cats": True, "neutered": True}),
         ("24petconnect", "24petconnect-detail-dog-2026", "Meet Pattie", {"color": "black", "neutered": True}),
     ],
@@ -171,6 +176,11 @@ def test_pages_come_through_ungarbled(texts, encoding, label, declared):
         ('<span class="d-none">Adopted</span>', True),
         ("<dl><dt>Adopted</dt><dd>No</dd></dl>", True),
         ("<p>She was adopted as a kitten, and came back.</p>", True),
+        ("<p>Her sister was <b>adopted</b>.</p>", True),
+        ("<p>She is <i>adopted</i> in spirit.</p>", True),
+        ("<p>Female, 2 years <b>ADOPTED</b></p>", False),
+        ("<span>Brother adopted</span>", True),
+        ("<h4>Plum (Fig adopted)</h4>", True),
         ("<!-- adopted --><script>adopted</script>", True),
     ],
 )

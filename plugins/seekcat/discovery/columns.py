@@ -34,7 +34,12 @@ _KEY_NAMES = {
     "good_with_dogs": "goodwithdogs",
     "good_with_children": "goodwithchildren|goodwithkids",
     "description": "description|bio|memo|story|beschreibung",
+    "bonded": "bonded|isbonded|bondedpair|isbondedpair",
+    "bonded_with": "bondedwith|bondedto|bondedpartner|bondedname",
+    "intake_date": "intakedate|dateofintake|lastintakedate|indate|datein|arrivaldate|datearrived|dateofarrival|intake",
 }
+_TAG_NAMES = "tags|attributes|traits|labels|qualities|characteristics"
+_APPLY = re.compile(r"(?i)apply|application|adopt(ion)?_?(url|link|form)")
 _ID_NAMES = "id|uniqueid|uuid|number|no|nummer|reference|ref|code"
 _ANIMAL_PREFIX = "(?:animal|pet|cat|dog)"
 _ID_IN_LINK = (r"(?i)[?&]\w*id=([\w-]+)", r"/(\d{3,})/?(?:[?#]|$)", r"/([^/?#]+)/?(?:[?#]|$)")
@@ -113,8 +118,8 @@ def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _leaves(inner, _joined_path(path, key))
-    elif value:
-        yield from _leaves(value[0], _joined_path(path, "0"))
+    else:
+        yield from _leaves(value[0] if value else None, _joined_path(path, "0"))
 
 
 def _joined_path(path: str, key: str) -> str:
@@ -152,14 +157,17 @@ def _map_facts(values: ValuesByPath) -> dict[str, Any]:
         mapping[fact] = next(_paths_named(values, names), None)
     mapping["species"] = _species_path(values)
     mapping["age"] = _age_template(values) or mapping["age"]
+    mapping["tags"] = _tags_path(values)
     for path, texts in values.items():
         if not texts or not all(map(_is_address, texts)):
             continue
         if _PHOTO.search(f"{path} {texts[0]}"):
             mapping.setdefault("photo", path)
+        elif _APPLY.search(path):
+            mapping.setdefault("apply_link", path)
         elif _LINK.search(path):
             mapping.setdefault("link", path)
-    mapping["id"] = next(_possible_ids(values, mapping.get("link")), None)
+    mapping["id"] = next(_possible_ids(values, mapping.get("link") or mapping.get("apply_link")), None)
     return {fact: column for fact, column in mapping.items() if column}
 
 
@@ -173,6 +181,15 @@ def _species_path(values: ValuesByPath) -> str | None:
         if {"cat", "dog"}.intersection(map(vocabulary.species, values[path])):
             return path
     return None
+
+
+def _tags_path(values: ValuesByPath) -> str | None:
+    """Finds the tags, as one text or as a list, whose first item stands for it in `values`."""
+    lists: ValuesByPath = {}
+    for path, texts in values.items():
+        if not any(map(str.isdecimal, texts)):
+            lists[re.sub(r"\.0(\.(name|label|title))?$", "", path)] = texts
+    return next(_paths_named(lists, _TAG_NAMES), None)
 
 
 def _age_template(values: ValuesByPath) -> str:
@@ -194,7 +211,7 @@ def _possible_ids(values: ValuesByPath, link: str | None) -> Iterator[ColumnSett
 
 
 def _id_options(values: ValuesByPath, feed: dict[str, Any]) -> list[IdOption]:
-    link = feed.get("link")
+    link = feed.get("link") or feed.get("apply_link")
     columns = list(_possible_ids(values, link))
     if link:
         addresses = values[link]

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from seekcat.discovery import outline, patterns, weights
 from seekcat.discovery.groups import PossibleCard
 from seekcat.sources import sections
-from seekcat.sources.elements import attribute, class_and_id, element_text
+from seekcat.sources.elements import NAVIGATION, attribute, class_and_id, element_text
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -134,7 +134,7 @@ class PageFeatures:
             return False
         for element in lineage[:_NEAREST_ANCESTORS]:
             # What holds the page's title is no sidebar, whatever it is called.
-            if id(element) not in self._main_holders and patterns.NAVIGATION.search(class_and_id(element)):
+            if id(element) not in self._main_holders and NAVIGATION.search(class_and_id(element)):
                 return True
         return False
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from seekcat.discovery import outline, patterns, weights
 from seekcat.domain import vocabulary
+from seekcat.domain.wordlists import LABELS
 from seekcat.settings.shelters import Selector
 from seekcat.sources.elements import HEADINGS, element_text
 from seekcat.sources.selectors import read_value
@@ -123,7 +124,7 @@ def _by_class(fact: str, sample: CardSample) -> Iterator[Selector]:
     if fact not in patterns.CLASSES:
         return
     fact_name = re.compile(rf"(?i)(?<![a-z])({patterns.CLASSES[fact]})(?![a-z])")
-    label = patterns.LABELS.get(fact)
+    label = LABELS.get(fact)
     for css, elements in sample.parts.items():
         class_words = _CAMEL_CASE_WORD.sub(" ", css.partition(".")[2])
         if ">" in css or ":" in css or not fact_name.search(class_words):
@@ -139,9 +140,9 @@ def _by_class(fact: str, sample: CardSample) -> Iterator[Selector]:
 
 def by_label(fact: str, sample: CardSample) -> Iterator[Selector]:
     """Yields the places where a fact follows its label: in a table of facts, or behind a colon."""
-    if fact in patterns.LABELS:
-        yield from _beside_label(patterns.LABELS[fact], sample.cards[0])
-        yield from _behind_colon(patterns.LABELS[fact], sample)
+    if fact in LABELS:
+        yield from _beside_label(LABELS[fact], sample.cards[0])
+        yield from _behind_colon(LABELS[fact], sample)
 
 
 def _beside_label(labels: str, card: "Tag") -> Iterator[Selector]:

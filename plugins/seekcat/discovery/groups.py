@@ -7,6 +7,7 @@ from itertools import filterfalse, pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from seekcat.discovery import outline, patterns, weights
+from seekcat.domain.wordlists import LABELS
 from seekcat.sources.elements import (
     HEADINGS,
     element_text,
@@ -26,7 +27,7 @@ _MAX_DIVIDERS = 20
 _MAX_TITLE_LENGTH = 80
 _STEPS_FOR_CHANCE_CLASS = 1.5
 _TAGS_IN_DIVIDERS = (*HEADINGS, "strong", "b", "a", "img", "hr", "h2, h3", "h3, h4")
-_ONLY_LABEL = re.compile(rf"(?:{'|'.join(patterns.LABELS.values())})\W*")
+_ONLY_LABEL = re.compile(rf"(?:{'|'.join(LABELS.values())})\W*")
 _LABEL = re.compile(r"\w{2,20}(?= ?[:\uff1a])")
 _CARD_CLASS = re.compile(r"(?i)card|item|post|entry|tile|teaser|profile|result|box|animal|(?<![a-z])(pet|cat|tier)s?\b")
 _POSITIONAL_SELECTOR = re.compile(r">|(?<!^td):|:last")

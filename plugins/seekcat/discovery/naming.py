@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from seekcat.discovery import outline, patterns, weights
 from seekcat.discovery.fields import CardSample, by_label, make_selector
 from seekcat.domain import vocabulary
-from seekcat.domain.wordlists import ANY_ANIMAL, ANY_SEX
+from seekcat.domain.wordlists import ANY_ANIMAL, ANY_SEX, LABELS
 from seekcat.settings.shelters import Selector
 from seekcat.sources.cards import extract
 from seekcat.sources.elements import HEADINGS, attribute, element_text
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _HOLDS_MORE = re.compile(rf"(?i)\d{{4}}|:|,.*,|\b({ANY_SEX.plain})\b")
 _JAPANESE_SENTENCE = re.compile("。|[一-龥][をにはが].{3}|について|こちら|です|ます")
 _NOT_A_NAME = re.compile(rf"(?i)available|new\W*|.*\.(jpe?g|png|webp)|{ANY_ANIMAL.unspaced}")
-_FACTS = (patterns.SEX, patterns.AGE, patterns.ANIMAL_FACT, rf"(?:{patterns.LABELS['breed']})\b")
+_FACTS = (patterns.SEX, patterns.AGE, patterns.ANIMAL_FACT, rf"(?:{LABELS['breed']})\b")
 _AFTER_GREETING = rf"(?i)^(?:{patterns.GREETING})?(.+?)[!.]*$"
 _DATE = re.compile(r"\d年\d+月|20\d\d[./-]\d|\d[./]20\d\d")
 _START_OF_NOTE = re.compile(r" [-\u2013\u2014|] |[(,*\uff08]")
@@ -155,7 +155,7 @@ def name_score(text: str, common_words: frozenset[str]) -> float:
 
 def _is_site_wording(name: str) -> bool:
     """Whether this is a menu item, a question, a label or a badge."""
-    if patterns.SITE_WORDING.search(name) or name.endswith("?") or re.fullmatch(patterns.LABELS["name"], name):
+    if patterns.SITE_WORDING.search(name) or name.endswith("?") or re.fullmatch(LABELS["name"], name):
         return True
     if " " in name:
         return False

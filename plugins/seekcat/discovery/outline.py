@@ -7,19 +7,16 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from seekcat.discovery import patterns
-from seekcat.sources.elements import HEADINGS, attribute, photo_address
+from seekcat.sources.elements import DECORATION, HEADINGS, SOCIAL_NETWORKS, attribute, photo_address
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 _IDENTIFIER = re.compile(r"(?a)[A-Za-z_][\w-]{0,60}")
-_DECORATION = re.compile(
-    r"(?i)(?<![a-z])(icons?|logo|spacer|blank|pixel|arrow|button|badge|ribbon|heart)(?![a-z])|\.svg"
-)
 # A post may be about one animal. An account is its carer's, who may have several.
 _NOT_A_PROFILE = re.compile(
     r"(?i)^(#|mailto|tel|javascript)|\.(jpe?g|png|gif|webp)$"
-    r"|(facebook|instagram|tiktok|twitter|pinterest)\.(?![^?]*/(p|photos?|posts|reel|video)\b)"
+    rf"|({SOCIAL_NETWORKS})\.(?![^?]*/(p|photos?|posts|reel|video)\b)"
 )
 _CONTENT_CLASS = re.compile(r"(?i)name|title|body|info|content|text")
 _MAX_CLASSES = 8
@@ -168,7 +165,7 @@ def photos_in(elements: list["Tag"]) -> frozenset[str]:
         if element.name in ("iframe", "script", "input", "embed", "video"):
             continue
         address = photo_address(element)
-        if address and not _DECORATION.search(address.rpartition("/")[2]):
+        if address and not DECORATION.search(address.rpartition("/")[2]):
             photos.add(address)
     return frozenset(photos)
 

@@ -36,11 +36,6 @@ SITE_WORDING = re.compile(
     r"|spenden?|kontakt|impressum|über uns|unsere?|aktuelles|mehr|weiterlesen|dons?|bénévol\w+|nos|savoir)\b"
     rf"|^((small|other) )?({ANY_ANIMAL.plural})$|詳細|詳しく"
 )
-NAVIGATION = re.compile(
-    r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)"
-    r"(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?"
-    r"|pag(er|ination)|social|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
-)
 JOB_TITLE = re.compile(
     r"(?i)^(\w+[ -]){0,2}(founder|president|treasurer|secretary|director|coordinator|manager|trustee|chair\w*"
     r"|veterinarian|vorsitzende?r?|kassenwart\w*|présidente?|trésori[eè]re?|secrétaire|fundador\w*|president[ae])\b"
@@ -69,15 +64,6 @@ GREETING = r"(?:(?:hi|hello|hola)\W+)?(?:meet|adopt|my name is|i['\u2019]m|soy|j
 OPENING_NAME = r"^([A-ZÀ-Þ][\w'-]+(?: (?:and |& )?[A-ZÀ-Þ][\w'-]+){0,2}) [a-zà-ÿ]"
 # As in "Tom, 2 years", or a name and its facts with only line breaks between them.
 LEADING_NAME = rf"(?i)^(.+?)(?: ?[,(|]| [-\u2013] | \d| (?:{ANY_SEX.plain}|age|sex|breed|is|ist|est|née?|born|geb)\b)"
-LABELS = {
-    "breed": "Breed|Rasse|Race|品種|種別|種類",
-    "age": "Age|Alter|Âge|年齢|推定年齢",
-    "birthday": r"Born|DOB|Date of birth|Geboren|Geb\.?|Geb\.?-?\s?Datum|Geburts\w+|Date de naissance|生年月日",
-    "sex": "Sex|Gender|Geschlecht|Sexe|性別",
-    "species": "Species|Animal type|Tierart|Art|Espèce",
-    "neutered": "Neutered|Spayed/Neutered|Altered|Kastriert|Stérilisée?",
-    "name": "Name|Nom|名前|なまえ|仮名|愛称|センター名",
-}
 CLASSES = {
     "breed": "breed|rasse",
     "age": "age|alter",

@@ -1,4 +1,4 @@
-"""Reads ages and dates of birth, however a shelter spells them."""
+"""Reads ages and dates, however a shelter spells them."""
 
 import calendar
 import re
@@ -51,6 +51,8 @@ _MONTHS = (
 )
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _UNIX_EPOCH = date(1970, 1, 1)
+_EARLIEST_INTAKE = "1990-01-01"
+_SLASHED_DATE = re.compile(r"(?<!\d)(\d\d?)/(\d\d?)/(\d{4})")
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[^\W\d]{{0,7}}\.?"
 _DATES = [
@@ -91,6 +93,17 @@ def birthday(wording: str | None) -> str | None:
     if len(days) != 1:
         return None
     return days.pop().isoformat()
+
+
+def intake_date(wording: str | None) -> str | None:
+    """Returns the day of an animal's arrival as YYYY-MM-DD. A database's stand-in, such as 1900-01-01, is none."""
+    day = birthday(wording)
+    return day if day and day >= _EARLIEST_INTAKE else None
+
+
+def month_first(wording: str) -> str:
+    """Rewrites a date that is known to be American, such as 1/2/2024, so that it can mean only one day."""
+    return _SLASHED_DATE.sub(r"\3-\1-\2", wording)
 
 
 def _normalised(wording: str | None) -> str:

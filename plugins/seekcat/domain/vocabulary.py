@@ -26,31 +26,46 @@ _ADOPTED = re.compile(
 )
 _RESERVED = re.compile(rf"(?i)\b({wordlists.RESERVED})\b|^pending$|\bhold$|{wordlists.RESERVED_UNSPACED}")
 _NEGATION = re.compile(rf"(?i)\b({wordlists.NEGATIONS})\b")
-_COMPANY = {"cats": "cats?", "dogs": "dogs?", "children": "kids|children"}
-_ABOUT_COMPANY = re.compile(r"(?i)\b(with|no|friendly|tested|savvy|likes|love\w*|watch\w+|mit|keine|avec|sans)\b")
+_STATUS_DOUBT = re.compile(rf"(?i)\b({wordlists.STATUS_DOUBTS}|{wordlists.RELATIVES})\b|\?")
+_AVAILABLE = re.compile(r"(?i)\bavailable\b")
+_ABOUT_COMPANY = re.compile(r"(?i)\b(with|not?|likes?|friendly|tested|savvy|love[sr]|watch\w+|mit|keine|avec|sans)\b")
 _PLACEHOLDER_FILE = re.compile(r"^no[_-]?(pic|photo|image)|placeholder|coming([_ +-]|%20)?soon")
 
 
 @lru_cache(maxsize=256)
 def species(wording: str | None) -> str | None:
-    """Returns one of KNOWN_SPECIES, or else the wording itself in lower case. Several species give None."""
-    if not wording or is_unstated(wording):
+    """Returns one of KNOWN_SPECIES, a further kind such as "ferret" or "reptile", or "other".
+
+    A word that we do not know gives None, as do several species. The setting "any" stays as it is.
+    """
+    folded = _folded(wording or "").strip()
+    if folded == "any":
+        return folded
+    if re.fullmatch(wordlists.OTHER_SPECIES, folded):
+        return "other"
+    named = _species_named(folded) or _kinds_named(folded)
+    if len(named) > 1 and set(named).isdisjoint(KNOWN_SPECIES):
+        return "other"
+    if named != ["cat"] and _ABOUT_COMPANY.search(folded):
         return None
-    named = []
-    for name, words in wordlists.SPECIES.items():
-        if re.search(any_of(rf"\b({words.singular}|{words.plural})\b", words.unspaced), _folded(wording)):
-            named.append(name)
-    if not named:
-        return wording.casefold()
     return _only(named)
 
 
-def species_of_tag(tag: str) -> str | None:
-    """Returns the known species that a category such as "Kittens" names. "Good with dogs" names none."""
-    named = species(tag)
-    if named not in KNOWN_SPECIES or (named != "cat" and _ABOUT_COMPANY.search(tag)):
-        return None
+def _species_named(folded: str) -> list[str]:
+    named = []
+    for name, words in wordlists.SPECIES.items():
+        if re.search(any_of(rf"\b({words.singular}|{words.plural})\b", words.unspaced), folded):
+            named.append(name)
     return named
+
+
+def _kinds_named(folded: str) -> list[str]:
+    return [name for name, words in wordlists.BREEDS_AND_KINDS.items() if re.search(rf"\b({words})s?\b", folded)]
+
+
+def species_of_tag(tag: str) -> str | None:
+    """Returns the known species that a category such as "Kittens" names. "Good with dogs" and "Dove" name none."""
+    return species(tag) if _species_named(_folded(tag)) else None
 
 
 @lru_cache(maxsize=256)
@@ -88,13 +103,21 @@ def yes(wording: str | None) -> bool | None:
 
 
 def adopted(wording: str | None) -> bool:
-    """Whether a name or a status says so. In doubt it does not: one card too many is the smaller harm."""
-    return bool(wording and _ADOPTED.search(wording) and not is_negated(wording) and not reserved(wording))
+    """Whether a status or a badge says so. In doubt it does not: one card too many is the smaller harm."""
+    return bool(wording and _ADOPTED.search(wording) and not is_in_doubt(wording) and not _RESERVED.search(wording))
 
 
 def reserved(wording: str | None) -> bool:
-    """Whether a name or a status says that the animal is reserved, on hold or applied for."""
-    return bool(wording and _RESERVED.search(wording) and not is_negated(wording))
+    """Whether a status or a badge says that the animal is reserved, on hold or applied for."""
+    if not wording or not _RESERVED.search(wording):
+        return False
+    # A reserved animal is often "available" too.
+    return not is_in_doubt(_AVAILABLE.sub("", wording))
+
+
+def is_in_doubt(wording: str) -> bool:
+    """Whether a status in the wording is denied, is past, or may be a relative's."""
+    return is_negated(wording) or bool(_STATUS_DOUBT.search(wording))
 
 
 def is_negated(wording: str) -> bool:
@@ -105,17 +128,6 @@ def is_negated(wording: str) -> bool:
 def is_unstated(wording: str) -> bool:
     """Whether a field is empty, or says "Unknown" or the like."""
     return wording.casefold() in wordlists.UNSTATED
-
-
-def good_with(company: str, tags: list[str]) -> bool | None:
-    """Reads tags such as "Good with Cats", "No dogs" and "OK with kids"."""
-    whom = _COMPANY[company]
-    for tag in tags:
-        if re.fullmatch(rf"(?i)(no|not (good|ok) with) (other )?({whom})", tag):
-            return False
-        if re.fullmatch(rf"(?i)(good|ok|has done well) with (other )?({whom})", tag):
-            return True
-    return None
 
 
 def is_placeholder_photo(text: str) -> bool:

@@ -40,16 +40,20 @@ def merged(*lists: Words) -> Words:
 
 
 UNSTATED = frozenset(
-    ["", "-", "n/a", "null", "none", "u", "unknown", "no age", "age unknown", "unknown gender", "unbekannt", "inconnu"]
+    [
+        *("", "-", "--", "?", "??", "???", "n/a", "na", "null", "none", "any", "tbd", "tba", "tbc", "u", "unk"),
+        *("unknown", "not known", "not specified", "unspecified", "not stated", "not given", "not set", "undetermined"),
+        *("no age", "age unknown", "unknown gender", "unbekannt", "keine angabe", "inconnu", "inconnue", "不明"),
+    ]
 )
 
 SPECIES = {
     "cat": SpeciesWords(
         singular=r"cat|kitt(?:en|ie|y)|feline|\w{0,20}katze|kater|chat(?:te|on)?|gat+(?:it)?[oa]|katt?|kot|kočka"
-        "|кошка|pisică",
+        "|кошка|кот|кот[её]нок|pisică|poes(?:je)?|kattunge|killing|kissa|kotka|kocour|kedi|macska|felino|gattin[oa]",
         plural=r"cats|kitt(?:en|ie|y)s|felines|\w{0,20}katzen|kätzchen|chat(?:te|on)?s|gat+(?:it)?[oa]s|gatt[ie]"
-        "|katte[nr]|kattungar|koty|kočky|кошки|котята|pisici",
-        unspaced="猫|貓|ねこ|ネコ",
+        "|katte[nr]|kattungar|koty|kočky|кошки|котята|pisici|poezen",
+        unspaced="猫|貓|ねこ|ネコ|고양이",
         stems=r"katze|kater|\bkatt(?:er|ung)|\bkočk|кошк|котят|pisic",
         in_code="cat|katze|chat",
     ),
@@ -72,6 +76,35 @@ _NO_SPECIES = SpeciesWords(
     stems=r"tier(?!s?\b)",
 )
 ANY_ANIMAL = SpeciesWords(*map(any_of, *SPECIES.values(), _NO_SPECIES))
+
+# These name a species only in a field that holds one, and only where it has none of the words above.
+# Breeds that are also given names, such as Savannah, are left out.
+BREEDS_AND_KINDS = {
+    "cat": r"d[sml]h|domestic [sml]h|(?:short|medium|long)[ -]?hair(?:ed)?|ekh|bkh|moggy|moggie|siamese|persian"
+    r"|maine coon|ragdoll|ragamuffin|bengal|sphynx|burmese|birman|balinese|tonkinese|himalayan|abyssinian|manx"
+    r"|russian blue|british blue|scottish fold|norwegian forest|siberian|turkish (?:van|angora)|(?:devon|cornish) rex"
+    r"|snowshoe|tabby|calico|tortie|torbie|tortoise[ -]?shell|tuxedo",
+    "dog": "pup|terrier|retriever|shepherd|labrador|pit ?bull|chihuahua|beagle|poodle|bulldog|hound|spaniel|collie",
+    "bird": "parrot|parakeet|budgie|budgerigar|cockatiel|cockatoo|conure|macaw|lovebird|canary|finch|dove|pigeon"
+    "|chicken|hen|rooster|duck|goose|geese|turkey|poultry|fowl|wellensittich|papagei",
+    "horse": "pony|ponies|donkey|mule",
+    "guinea pig": "guinea[ -]?pig|cavy|cavies|meerschweinchen|cochon d.inde|cobaye",
+    "ferret": "ferret|frettchen|furet|hurón",
+    "hamster": "hamster",
+    "gerbil": "gerbil",
+    "rat": "rat|ratten?",
+    "mouse": "mouse|mice|maus|mäuse|souris",
+    "chinchilla": "chinchilla",
+    "small animal": "small (?:(?:&|and) furry|animal|mammal|pet)|small furr(?:y|ies)|pocket pet|rodent|degu|hedgehog"
+    "|sugar glider|kleintiere?|nager|rongeur|nac",
+    "reptile": "reptile|reptil|snake|python|lizard|gecko|iguana|bearded dragon|turtle|tortoise(?![ -]?shell)"
+    "|schildkröten?|tortue",
+    "amphibian": "amphibian|frog|toad|axolotl",
+    "fish": "fish|goldfish",
+    "farm animal": "barnyard|farm[ -](?:type )?animal|livestock|(?<!guinea[ -])pig|swine|goat|sheep|cow|cattle|llama"
+    "|alpaca",
+}
+OTHER_SPECIES = r"others?(?: (?:animals?|pets?|species))?|scales,? fins,? (?:&|and) other|wildlife|sonstige|autres?"
 
 SEXES = {
     "female": Words(
@@ -143,3 +176,36 @@ NEGATIONS = (
     "be|not|never|no|nein|get|getting|if|until|together|nicht|wird|werden|nur|zusammen|être|ser|essere|pas|non"
     r"|ensemble|junt[oa]s|insieme|samen|niet|worden|adopt\w+ (?:with|as|avec)"
 )
+# As in "sister adopted", "adopted and returned" and "a bit reserved": the status is another's, or past, or none.
+STATUS_DOUBTS = (
+    "still|returned|back|was|were|once|almost|nearly|soon|previously|formerly|available|shy|quiet|bit|little|rights"
+    "|zurück|noch|encore"
+)
+
+SIBLINGS = "sisters?|sis|brothers?|bro|siblings?|litter ?mates?|twins?"
+PARENTS = "mother|mom|mum|mama|momma|father|dad"
+COMPANIONS = "sons?|daughters?|friends?|buddy|pal|partner|companion|mate|bff"
+RELATIVES = any_of(
+    SIBLINGS,
+    PARENTS,
+    COMPANIONS,
+    "kittens|babies|others|other one|one|schwester|bruder|geschwister|mutter|sœur|soeur|frère",
+)
+PEOPLE = r"fosters?|owners?|humans?|people|person|family|volunteers?|staff|care ?(?:giver|taker)s?|adopters?|someone"
+
+# Shelters test for these, so a text may name one and say nothing of the cat.
+DISEASES = (
+    "fiv|felv|flv|fip|fcov|(?:feline )?(?:leuka?emia|aids)|feline immunodeficiency virus|leukose|leucose"
+    "|heartworms?|hw|ringworm|giardia|rabies|fvrcp|猫?エイズ|猫?白血病"
+)
+
+# What sites write before a fact.
+LABELS = {
+    "breed": "Breed|Rasse|Race|品種|種別|種類",
+    "age": "Age|Alter|Âge|年齢|推定年齢",
+    "birthday": r"Born|DOB|Date of birth|Geboren|Geb\.?|Geb\.?-?\s?Datum|Geburts\w+|Date de naissance|生年月日",
+    "sex": "Sex|Gender|Geschlecht|Sexe|性別",
+    "species": "Species|Animal type|Tierart|Art|Espèce",
+    "neutered": "Neutered|Spayed/Neutered|Altered|Kastriert|Stérilisée?",
+    "name": "Name|Nom|名前|なまえ|仮名|愛称|センター名",
+}

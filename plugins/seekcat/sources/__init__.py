@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from seekcat.domain import ages, animals, clock, text, traits, vocabulary, wordlists
+from seekcat.domain import ages, animals, clock, company, names, prose, text, traits, vocabulary, wordlists
 from seekcat.domain.animals import Animal, Listing, Profile
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -77,7 +77,7 @@ def parser_version(shelter: Shelter) -> str:
 def _code_hash() -> str:
     """Hashes the code that decides a parse. An upgrade from git may leave the version number as it was."""
     files = sorted(Path(__file__).parent.glob("*.py"))
-    for module in (ages, animals, clock, text, traits, vocabulary, wordlists):
+    for module in (ages, animals, clock, company, names, prose, text, traits, vocabulary, wordlists):
         files.append(Path(str(module.__file__)))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
@@ -117,8 +117,10 @@ def read_listing(shelter: Shelter, pages: Sequence[Page]) -> Listing:
 
     waiting = []
     for animal in traits.without_repeats(list(distinct.values())):
-        if source.is_animal(animal) and not _is_adopted(animal):
-            waiting.append(_with_reserved(animal))
+        status = _status(animal)
+        if status == "adopted" or not source.is_animal(animal):
+            continue
+        waiting.append(replace(animal, reserved=True) if status == "reserved" else animal)
     return Listing(tuple(waiting), unreadable, source.trusted_ids)
 
 
@@ -140,22 +142,25 @@ def _all_cards(source: Source, pages: Sequence[Page]) -> Iterator[Animal | None]
             yield card
 
 
-def _is_adopted(animal: Animal) -> bool:
-    # Staff put the status in the name where a platform has no place for it.
-    return vocabulary.adopted(animal.status) or vocabulary.adopted(animal.name)
-
-
-def _with_reserved(animal: Animal) -> Animal:
-    if vocabulary.reserved(animal.status) or vocabulary.reserved(animal.name):
-        return replace(animal, reserved=True)
-    return animal
+def _status(animal: Animal) -> str | None:
+    """Returns "adopted" or "reserved", if the status or the name says so."""
+    in_name = names.status(animal.name)
+    if in_name == "adopted" or vocabulary.adopted(animal.status):
+        return "adopted"
+    return "reserved" if vocabulary.reserved(animal.status) else in_name
 
 
 def profile_reader(shelter: Shelter, animal: Animal) -> Callable[[Page], Profile] | None:
     """Returns what reads the page at the animal's `profile_url`, if that page can add to what the listing says."""
-    if animal.description:
-        return None
-    for source in PLATFORMS.values():
-        if source.has_profile(animal.profile_url or ""):
-            return source.profile
+    from seekcat.sources import own_page  # A quiet check does without it.
+
+    url = animal.profile_url or ""
+    for platform in PLATFORMS.values():
+        if platform.has_profile(url):
+            return None if animal.description else platform.profile
+    source = source_for(shelter)
+    if source and source.trusted_ids:
+        return None  # Its listing says all that the platform has.
+    if own_page.is_own_page(url, shelter.url) and own_page.is_teaser(animal.description):
+        return partial(own_page.read_profile, animal, shelter.url)
     return None

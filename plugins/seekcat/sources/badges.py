@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from seekcat.domain import vocabulary
+from seekcat.domain import names, vocabulary
 from seekcat.sources.elements import attribute, element_text
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 _HIDDEN = re.compile(r"(?<![\w-])(hidden|hide|d-none)(?![\w-])|invisible|display: ?none")
+_NOTE = re.compile(r"\w.*([(\[*]| [-\u2013] )")
 _MAX_WORDS = 3
+_INLINE = ("a", "b", "em", "i", "span", "strong", "u")
 
 
 class _CardText(NamedTuple):
@@ -23,10 +25,10 @@ class _CardText(NamedTuple):
 def status_badge(card: "Tag") -> str:
     """Returns a visible "Adopted" or "Reserved" that stands alone, as opposed to one in a sentence."""
     for (text, element), following in pairwise([*_texts(card), _CardText("", card)]):
-        if not _is_short(text) or not (vocabulary.adopted(text) or vocabulary.reserved(text)):
+        if not _is_short(text) or not _is_status(text):
             continue
         is_question = text.endswith((":", "?")) or vocabulary.yes(following.text) is False
-        if not is_question and not _is_hidden(element, card):
+        if not is_question and not _is_hidden(element, card) and not _is_in_sentence(element):
             return text
     return ""
 
@@ -44,9 +46,29 @@ def _texts(card: "Tag") -> Iterator[_CardText]:
     yield _CardText(attribute(card, "data-status"), card)
 
 
+def _is_status(text: str) -> bool:
+    if not (vocabulary.adopted(text) or vocabulary.reserved(text)):
+        return False
+    # The card's name is one of its texts, and "Mia (Leo adopted)" is no badge.
+    return not _NOTE.search(text) or names.status(text) is not None
+
+
 def _is_short(text: str) -> bool:
     # Numbers do not count, since a date may follow.
     return sum(word[0].isalpha() for word in text.split()) <= _MAX_WORDS
+
+
+def _is_in_sentence(element: "Tag | None") -> bool:
+    """Whether an element only stresses or links a word, as in "her sister was <b>adopted</b>"."""
+    if element is None or element.name not in _INLINE:
+        return False
+    before = element.previous_sibling
+    after = element.next_sibling
+    if isinstance(after, str) and after.lstrip()[:1].islower():
+        return True
+    if not isinstance(before, str) or before.rstrip().endswith((".", "!")):
+        return False
+    return vocabulary.is_in_doubt(" ".join(before.split()[-_MAX_WORDS - 1 :]))
 
 
 def _is_hidden(element: "Tag | None", card: "Tag") -> bool:

@@ -7,6 +7,7 @@ from seekcat.domain.animals import Animal, Profile
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
+from seekcat.sources.cards import profile_of
 from seekcat.sources.markup import describe
 
 
@@ -65,7 +66,4 @@ class Source(ABC):
         animal = self.profile_animal(page)
         if animal is None:
             raise ParseError(f"{describe(page)} is not an animal's profile")
-        facts = {fact: getattr(animal, fact) for fact in Profile.__struct_fields__}
-        if animal.photo_url and not animal.photos:
-            facts["photos"] = (animal.photo_url,)
-        return Profile(**facts)
+        return profile_of(animal)

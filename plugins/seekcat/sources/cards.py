@@ -5,20 +5,28 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from seekcat.domain import ages, vocabulary
-from seekcat.domain.animals import Animal
+from seekcat.domain import ages, company, vocabulary
+from seekcat.domain.animals import Animal, Profile
 from seekcat.domain.text import clip, one_line
-from seekcat.sources import markup
+from seekcat.sources import markup, records
 
 MAX_ID_LENGTH = 300
 MAX_FACT_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 10_000
 MAX_PHOTOS = 20
+MAX_TAGS = 40
+MAX_TAG_LENGTH = 80
 _PLAIN_VALUES = (str, int, float)
 _COMPANY_BY_FACT = {"good_with_cats": "cats", "good_with_dogs": "dogs", "good_with_children": "children"}
 _SHORT_FACTS = frozenset(
     ["species", "sex", "neutered", "breed", "age", "birthday", "color", "location", "status", "reserved", "fee"]
-).union(_COMPANY_BY_FACT)
+).union(_COMPANY_BY_FACT, ["bonded", "bonded_with", "intake_date"])
+_RARE_FACTS = frozenset(["reserved", "birthday", "fee", "bonded", "bonded_with", "intake_date"])
+_TAG_SEPARATOR = re.compile(r"[,;|]")
+_NO_FEE = re.compile(r"\W*[A-Z]{0,3}\W*0+(?:[.,]0+)?\W*[A-Z]{0,3}")
+_NO_CENTS = re.compile(r"(?<=\d)[.,]00?(?!\d)|(?<=\d)\.0000(?!\d)")
+_TENS_OF_CENTS = re.compile(r"(?<=\d\.\d)$")
+_WITH_PARTNER = re.compile(r"(?i)(?:yes\W+(?:with |to )?|(?:bonded )?(?:with|to) )(.+)")
 
 
 def animal_from(
@@ -34,14 +42,14 @@ def animal_from(
     # This runs for every card of every listing, so it does work only for the facts that a card has.
     fields: dict[str, Any] = _short_facts(facts)
     fields["neutered"] = _neutered(fields.get("neutered"), fields.get("sex"))
-    if "reserved" in fields:
-        fields["reserved"] = vocabulary.yes(fields["reserved"])
-    if "birthday" in fields:
-        fields.setdefault("age", _birthday_as_age(fields["birthday"]))
-        fields["birthday"] = ages.birthday(fields["birthday"])
-    if tags or not fields.keys().isdisjoint(_COMPANY_BY_FACT):
-        for fact, company in _COMPANY_BY_FACT.items():
-            fields[fact] = _good_with(company, fields.get(fact), tags)
+    if not _RARE_FACTS.isdisjoint(fields):
+        _read_rare_facts(fields)
+    if tags or "tags" in facts or not fields.keys().isdisjoint(_COMPANY_BY_FACT):
+        fields["tags"] = _tags([*tags, *_listed_tags(facts.get("tags"))])
+        for fact, whom in _COMPANY_BY_FACT.items():
+            fields[fact] = _good_with(whom, fields.get(fact), fields["tags"])
+    if "apply_link" in facts:
+        fields["apply_url"] = _apply_url(base, as_text(facts["apply_link"]))
     if "description" in facts:
         fields["description"] = _description(facts["description"])
     gallery = _gallery(base, [facts.get("photo"), *photos])
@@ -52,6 +60,14 @@ def animal_from(
     fields["profile_url"] = markup.absolute(base, as_text(facts.get("link")))
     name = clip(as_text(facts.get("name")), MAX_FACT_LENGTH) or animal_id
     return Animal(space, animal_id, name, **fields)
+
+
+def profile_of(animal: Animal) -> Profile:
+    """Returns the facts that an animal's own page can add to its card."""
+    facts = {fact: getattr(animal, fact) for fact in Profile.__struct_fields__}
+    if animal.photo_url and not animal.photos:
+        facts["photos"] = (animal.photo_url,)
+    return Profile(**facts)
 
 
 def _short_facts(facts: Mapping[str, object]) -> dict[str, str]:
@@ -71,6 +87,71 @@ def _stated_text(value: str | float) -> str | None:
     if vocabulary.is_unstated(text):
         return None
     return clip(text, MAX_FACT_LENGTH)
+
+
+def _read_rare_facts(fields: dict[str, Any]) -> None:
+    """Replaces the wording of the facts that few cards have with its meaning."""
+    fields["reserved"] = vocabulary.yes(fields.get("reserved"))
+    fields["intake_date"] = ages.intake_date(fields.get("intake_date"))
+    if "birthday" in fields:
+        fields.setdefault("age", _birthday_as_age(fields["birthday"]))
+        fields["birthday"] = ages.birthday(fields["birthday"])
+    if "fee" in fields:
+        fields["fee"] = _fee(fields["fee"])
+    fields["bonded"], fields["bonded_with"] = _bond(fields.get("bonded", ""), fields.get("bonded_with", ""))
+
+
+def _fee(wording: str) -> str | None:
+    """Writes "$75.00" as "$75". Zero is what a database holds where nobody has entered a fee."""
+    if _NO_FEE.fullmatch(wording) or vocabulary.yes(wording) is not None:
+        return None
+    return _TENS_OF_CENTS.sub("0", _NO_CENTS.sub("", wording))
+
+
+def _bond(answer: str, partner: str) -> tuple[bool | None, str | None]:
+    """Reads whether an animal is bonded and with whom. Either field may hold a yes, a no or a name."""
+    is_bonded = vocabulary.yes(answer)
+    if is_bonded is None and "bond" in answer.lower():
+        is_bonded = not vocabulary.is_negated(answer)
+    named = _WITH_PARTNER.fullmatch(partner or answer)
+    if named:
+        partner = named[1]
+    if is_bonded is False or vocabulary.yes(partner) is False:
+        return is_bonded, None
+    if not partner:
+        return is_bonded, None
+    is_name = vocabulary.yes(partner) is None and not partner.isdecimal()
+    return True, partner if is_name else None
+
+
+def _listed_tags(value: object) -> list[object]:
+    """Returns the items of a list, or the parts of a text. An object in a list counts by its name."""
+    if isinstance(value, dict):  # Flags, as in {"house_trained": true}, or a list with gaps from PHP.
+        value = [key if item is True else item for key, item in value.items()]
+    if not isinstance(value, list):
+        return list(_TAG_SEPARATOR.split(as_text(value)))
+    tags = []
+    for item in value:
+        if isinstance(item, dict):
+            tags.append(records.at(item, "name") or records.at(item, "label") or records.at(item, "title"))
+        else:
+            tags.append(item)
+    return tags
+
+
+def _tags(values: list[object]) -> tuple[str, ...]:
+    tags: dict[str, str] = {}
+    for value in values:
+        # A number is a tag's id, which tells a reader nothing.
+        tag = markup.prose(value).strip("[]\"' ") if isinstance(value, str) else ""
+        if not vocabulary.is_unstated(tag) and not tag.isdecimal():
+            tags.setdefault(tag.casefold(), clip(tag, MAX_TAG_LENGTH))
+    return tuple(tags.values())[:MAX_TAGS]
+
+
+def _apply_url(base: str, link: str) -> str | None:
+    is_address = not link.startswith("#") and re.search("[/.?]", link) and not vocabulary.is_unstated(link)
+    return markup.absolute(base, link) if is_address else None
 
 
 def _gallery(base: str, photos: list[object]) -> list[str]:
@@ -102,10 +183,10 @@ def _birthday_as_age(born: str) -> str | None:
     return born
 
 
-def _good_with(company: str, answer: str | None, tags: Sequence[object]) -> bool | None:
+def _good_with(whom: str, answer: str | None, tags: tuple[str, ...]) -> bool | None:
     is_good = vocabulary.yes(answer)
     if is_good is None:
-        return vocabulary.good_with(company, [answer or "", *map(as_text, tags)])
+        return company.from_tags((answer or "", *tags), whom)
     return is_good
 
 

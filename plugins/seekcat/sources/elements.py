@@ -20,6 +20,15 @@ PHOTO_ATTRIBUTES = (
     *("data-src", "data-lazy-src", "data-lazy", "data-lazyload", "data-original", "data-image", "data-thumbnail"),
     *("data-bg", "data-background-image", "src", "data-srcset", "srcset", "style"),
 )
+NAVIGATION = re.compile(
+    r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)"
+    r"(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?"
+    r"|pag(er|ination)|social|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"
+)
+DECORATION = re.compile(
+    r"(?i)(?<![a-z])(icons?|logo|spacer|blank|pixel|arrow|button|badge|ribbon|heart)(?![a-z])|\.svg"
+)
+SOCIAL_NETWORKS = "facebook|instagram|tiktok|twitter|pinterest"
 _BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
 _BELOW_ALL_HEADINGS = 7
 _MAX_CAPTION_LENGTH = 40

@@ -29,7 +29,9 @@ class ByColumns(Source):
                 raise ParseError(f'no row has the "{key}" that feed.where asks for. The layout may have changed')
         columns = self._feed.by_fact
         for row in filter(self._is_wanted, rows):
-            facts = {fact: _read_column(row, column) for fact, column in columns.items()}
+            facts: dict[str, object] = {fact: _read_column(row, column) for fact, column in columns.items()}
+            if self._feed.tags:
+                facts["tags"] = _read_tags(row, self._feed.tags)
             yield animal_from(self._space, page.url, facts)
 
     def next_page(self, page: Page) -> str | None:
@@ -85,6 +87,16 @@ class ByColumns(Source):
 
 def _text_at(value: Any, path: str) -> str:
     return as_text(records.at(value, path))
+
+
+def _read_tags(row: Any, column: Column) -> object:
+    """Returns a row's list of tags as it is, or else the text that holds them."""
+    value = records.at(row, column.key)
+    if isinstance(value, list) and column.regex:
+        return [extract(as_text(item), column.regex) for item in value]
+    if isinstance(value, list | dict):
+        return value
+    return _read_column(row, column)
 
 
 def _read_column(row: Any, column: Column) -> str:

@@ -47,6 +47,11 @@ def tree(page: Page) -> etree._Element:
 @lru_cache(maxsize=1)
 def soup(page: Page) -> "BeautifulSoup":
     """Parses a page for CSS selectors. Callers share the result, so they must not change it."""
+    return new_soup(page)
+
+
+def new_soup(page: Page) -> "BeautifulSoup":
+    """Parses a page into a tree that the caller may change."""
     from bs4 import BeautifulSoup  # Slow to import, and a quiet check does without it.
 
     tree(page)  # Applies the limits.

@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from seekcat.domain import ages, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -43,6 +44,7 @@ _PROFILE_ELEMENT_IDS = {
     "color": "lblColor",
     "location": "lblLocation",
     "description": "lbDescription",
+    "intake_date": "lblIntakeDate",
 }
 
 
@@ -86,13 +88,15 @@ class Petango(Source):
             if element_id in by_id:
                 facts[fact] = by_id[element_id].get_text(" ")
         facts.setdefault("id", markup.query(page.url).get("id") or facts["name"])
+        facts["intake_date"] = ages.month_first(facts.get("intake_date", ""))
         if "ImageAltered" in by_id:
             facts["neutered"] = "yes"
         photos = []
         for element_id, element in by_id.items():
             if element_id.startswith(("imgAnimalPhoto", "lnkPhoto")):
                 photos.append(_with_scheme(str(element.get("src") or element.get("href") or "")))
-        return animal_from(SPACE, page.url, facts, photos)
+        is_declawed = "lbDeclawed" in by_id and vocabulary.yes(by_id["lbDeclawed"].get_text(strip=True))
+        return animal_from(SPACE, page.url, facts, photos, ["Declawed"] if is_declawed else [])
 
 
 def _is_empty_list(root: etree._Element) -> bool:

@@ -15,7 +15,14 @@ from seekcat.sources.cards import animal_from, joined
 from seekcat.sources.petango import SPACE
 
 _PROFILE_PATH = "/webservices/adoptablesearch/wsAdoptableAnimalDetails.aspx?id="
-_TAGS_BY_FLAG = {"NoCats": "No cats", "NoDogs": "No dogs", "NoKids": "No kids"}
+_TAGS_BY_FLAG = {
+    "NoCats": "No cats",
+    "NoDogs": "No dogs",
+    "NoKids": "No kids",
+    "SpecialNeeds": "Special needs",
+    "Declawed": "Declawed",
+    "Housetrained": "House-trained",
+}
 
 
 class PetangoXml(Source):
@@ -68,12 +75,14 @@ def _animal(record: etree._Element, base: str) -> Animal | None:
         "breed": joined(field("PrimaryBreed"), field("SecondaryBreed")),
         "age": _age(field("Age")) or field("AgeGroup"),
         "birthday": field("DateOfBirth"),
-        "color": joined(field("PrimaryColor"), field("SecondaryColor")),
+        "color": joined(field("PrimaryColor"), field("SecondaryColor"), field("ColorPattern")),
         "location": field("Location"),
         "status": field("Stage"),
         "reserved": field("OnHold"),
         "fee": _fee(field("Price")),
         "description": field("Dsc"),
+        "bonded": "yes" if field("BuddyID").strip("0") else None,
+        "intake_date": field("LastIntakeDate"),
         "link": _PROFILE_PATH + field("ID"),
     }
     tags = [tag for name, tag in _TAGS_BY_FLAG.items() if vocabulary.yes(field(name))]
@@ -87,6 +96,6 @@ def _age(months: str) -> str | None:
     return count(int(months[:4]), "month")
 
 
-def _fee(price: str) -> str | None:
-    is_zero = not price.strip("0.")
-    return None if is_zero else price
+def _fee(price: str) -> str:
+    # PetPoint's shelters are in the United States and Canada.
+    return f"${price}" if price[:1].isdecimal() else price

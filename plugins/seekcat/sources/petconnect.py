@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from seekcat.domain import vocabulary
+from seekcat.domain import ages, prose, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.wordlists import ANY_ANIMAL, APPLICATION_PENDING
 from seekcat.errors import ParseError
@@ -27,6 +27,7 @@ _SEX_COLOR_BREED = re.compile(r"I am an? ([\w ]{0,20}male), (?:([a-z ]{1,60}) )?
 _SIGNPOST = re.compile(rf"(?i)\W*(more|barn|working) (\w+ )?({ANY_ANIMAL.plural})\b.*")
 _NO_BREED_GIVEN = re.compile(r"(?i)\b(not|no longer|don't)\b")
 _PENDING = re.compile(rf"(?i){APPLICATION_PENDING}")
+_ARRIVAL = re.compile(r"(?i)\bI have been at the shelter since ([\w ,/-]{1,24}\d)\.\s*")
 _SPECIES_BY_CODE = {"CAT": "Cat", "DOG": "Dog", "OTHER": "Other"}
 
 
@@ -66,7 +67,7 @@ class Petconnect(Source):
             yield _animal(card, page.url)
 
     def is_animal(self, card: Animal) -> bool:
-        return bool(vocabulary.sex(card.sex) and card.age) or not _SIGNPOST.fullmatch(card.name)
+        return bool(vocabulary.sex(card.sex) or card.age) or not _SIGNPOST.fullmatch(card.name)
 
     def next_page(self, page: Page) -> str | None:
         counter = _counter(markup.tree(page))
@@ -91,7 +92,9 @@ class Petconnect(Source):
         fields = _fields(root)
         facts = _facts(fields, animal_id)
         facts["link"] = share_link or page.url
-        facts["description"] = fields.get("moreinfo") or fields.get("description")
+        # The day of arrival opens every text, and is a fact of its own.
+        story = _ARRIVAL.sub("", fields.get("moreinfo", ""))
+        facts["description"] = story or fields.get("description")
         photos = root.xpath("//img[@id='FullImage']/@src") + root.xpath("//*[@id='PictureBoxThumbs']//img/@src")
         return animal_from(_space(shelter_code, animal_id), page.url, facts, photos)
 
@@ -123,6 +126,7 @@ def _fields(element: etree._Element) -> dict[str, str]:
 def _facts(fields: dict[str, str], animal_id: str) -> dict[str, str | None]:
     # Some portals give the facts only in a sentence: "My name is Plum and I am a spayed female, gray Siamese mix."
     greeting = fields.get("description", "")
+    more_info = fields.get("moreinfo", "")
     sex = color = breed = None
     described = _SEX_COLOR_BREED.search(greeting)
     if described:
@@ -140,9 +144,11 @@ def _facts(fields: dict[str, str], animal_id: str) -> dict[str, str | None]:
         "color": fields.get("color") or color,
         "location": fields.get("locatedat") or fields.get("location"),
         "status": fields.get("status"),
+        "intake_date": ages.month_first(fields.get("broughttotheshelter") or extract(more_info, _ARRIVAL)),
     }
-    if _PENDING.search(fields.get("moreinfo", "")):
-        facts["reserved"] = "yes"
+    for phrase in prose.phrases(_PENDING, prose.plain(more_info)):
+        if not vocabulary.is_in_doubt(phrase.clause_before):
+            facts["reserved"] = "yes"
     return facts
 
 

@@ -53,7 +53,7 @@ def _animal(entry: Any, url: str) -> Animal | None:
         "description": story,
         "link": entry.get("link"),
     }
-    return animal_from(markup.host(url), url, facts, _photos(entry, story))
+    return animal_from(markup.host(url), url, facts, _photos(entry, story), _tags(categories))
 
 
 def _species_category(categories: list[str]) -> str | None:
@@ -66,6 +66,11 @@ def _species_category(categories: list[str]) -> str | None:
     if len(by_species) != 1:
         return None
     return next(iter(by_species.values()))
+
+
+def _tags(categories: list[str]) -> list[str]:
+    # WordPress files every post that has no category under this one.
+    return [category for category in categories if category != "Uncategorized"]
 
 
 def _status_category(categories: list[str]) -> str | None:

@@ -46,6 +46,8 @@ class BySelectors(Source):
         for card, facts in zip(cards, implied, strict=True):
             for fact, selector in card.layout.by_fact.items():
                 facts[fact] = read_value(card.element, selector, fact)
+            if card.layout.tags:
+                facts["tags"] = _read_tags(card.element, card.layout.tags)
             if "status" not in facts:
                 facts["status"] = badges.status_badge(card.element)
             if facts["id"] not in card.layout.skip:
@@ -94,14 +96,28 @@ def _cards_in_layout(soup: "Tag", layout: Layout) -> Iterator[_SelectedCard]:
                 yield _SelectedCard(layout, match, [match])
 
 
+def _read_tags(card: "Tag", selector: Selector) -> str:
+    """Reads every element that matches, and parts them with bars. So are the items of a matching list."""
+    tags = []
+    for element in card.select(selector.css) if selector.css else [card]:
+        items = [] if selector.attr else element.find_all("li")
+        for item in items or [element]:
+            tags.append(_read_element(item, selector, "tags"))
+    return "|".join(tags)
+
+
 def read_value(card: "Tag", selector: Selector, fact: str = "") -> str:
-    """Returns what a selector reads on a card. The facts "link" and "photo" read an address by default."""
+    """Returns what a selector reads on a card. Links and the photo read an address by default."""
     element = card.select_one(selector.css) if selector.css else card
     if element is None:
         return ""
+    return _read_element(element, selector, fact)
+
+
+def _read_element(element: "Tag", selector: Selector, fact: str) -> str:
     if selector.attr:
         text = elements.attribute(element, selector.attr)
-    elif fact == "link":
+    elif fact in ("link", "apply_link"):
         text = elements.attribute(element, "href")
     elif fact == "photo":
         text = elements.photo_address(element)

@@ -27,6 +27,7 @@ _PROFILE_LABELS = {
     "color": "Color",
     "neutered": "Spayed / Neutered",
     "age": "Age",
+    "location": "Location",
 }
 # Cards name no species. These are the search's codes for adults and for the young.
 _TYPE_CODES = {"Cat": {"2", "15"}, "Dog": {"3", "16"}}
@@ -85,8 +86,8 @@ class ShelterBuddy(Source):
         if story:
             facts["description"] = story.get_text(" ")
         tags: list[str] = []
-        for table in soup.select("#detailsTable"):
-            tags.extend(table.stripped_strings)
+        for cell in soup.select("#detailsTable td:has(> span.viewAnimalHeading:-soup-contains('Suitability'))"):
+            tags.extend(list(cell.stripped_strings)[1:])
         photos = [link.get("href") for link in soup.select("#animal_gallery a.fancyBoxGroup")]
         return animal_from(markup.host(page.url), page.url, facts, photos, tags)
 

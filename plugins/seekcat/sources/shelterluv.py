@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
@@ -14,6 +14,7 @@ from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, as_text, joined
 
 FEED_PATH = "/api/v3/available-animals/"
+_APPLY_PATH = "/matchme/adopt/"
 _WIDGET = re.compile(r"/(?:embed|available_pets)/(\d+)")
 
 
@@ -33,11 +34,13 @@ class Shelterluv(Source):
         return markup.with_query(feed, saved_query=markup.query(shelter.url).get("saved_query"))
 
     def cards(self, page: Page) -> Iterator[Animal | None]:
-        rows = records.at(records.document(page), "animals")
+        answer = records.document(page)
+        rows = records.at(answer, "animals")
         if not isinstance(rows, list | dict):
             raise ParseError("the answer has no Shelterluv list in it. Check the shelter's number in the address")
+        takes_applications = records.at(answer, "show.adoptionLink") is True
         for row in records.as_list(rows):
-            yield _animal(row, page.url)
+            yield _animal(row, page.url, takes_applications)
 
     def has_profile(self, url: str) -> bool:
         return "/embed/animal/" in url
@@ -46,10 +49,11 @@ class Shelterluv(Source):
         element = markup.soup(page).find("iframe-animal")
         if element is None:
             return None
-        return _animal(records.decode(str(element.get(":animal"))), page.url)
+        takes_applications = element.get(":show-adoption-link") == "true"
+        return _animal(records.decode(str(element.get(":animal"))), page.url, takes_applications)
 
 
-def _animal(row: Any, base: str) -> Animal | None:
+def _animal(row: Any, base: str, takes_applications: bool) -> Animal | None:
     if not isinstance(row, dict):
         return None
     facts = {
@@ -65,7 +69,10 @@ def _animal(row: Any, base: str) -> Animal | None:
         "fee": row.get("adoptionFee"),
         "description": row.get("kennel_description"),
         "link": row.get("public_url") or f"/embed/animal/{as_text(row.get('nid') or row.get('uniqueId'))}",
+        "intake_date": row.get("intake_date"),
     }
+    if takes_applications:  # The widget's own button leads there.
+        facts["apply_link"] = _APPLY_PATH + quote(as_text(row.get("uniqueId")), safe="")
     photos = [photo for photo in records.as_list(row.get("photos")) if isinstance(photo, dict)]
     links = [photo.get("url") for photo in sorted(photos, key=_cover_first)]
     return animal_from("shelterluv", base, facts, links, records.as_list(row.get("attributes")))

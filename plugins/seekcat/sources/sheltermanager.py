@@ -21,6 +21,16 @@ _ROWS_IN_SCRIPT = re.compile(r"\badoptables\s*=\s*(?=\[)")
 # 0 is yes. "Selective" and "over 5" are neither yes nor no.
 _GOOD_WITH = {"0": "yes", "1": "no"}
 _CAT_SPECIES_ID = "2"
+_TAGS_BY_CODE = {
+    "ISGOODWITHCATS": {"3": "Cat selective"},
+    "ISGOODWITHDOGS": {"3": "Dog selective"},
+    "ISGOODWITHCHILDREN": {"3": "Child selective", "5": "Children over 5", "12": "Children over 12"},
+    "ISHOUSETRAINED": {"0": "House-trained"},
+    "HASSPECIALNEEDS": {"1": "Special needs"},
+    "DECLAWED": {"1": "Declawed"},
+    "COMBITESTRESULT": {"1": "FIV negative", "2": "FIV positive"},
+    "FLVRESULT": {"1": "FeLV negative", "2": "FeLV positive"},
+}
 
 
 class ShelterManager(Source):
@@ -85,6 +95,9 @@ def _animal(row: Any, url: str) -> Animal | None:
         "reserved": field("HASACTIVERESERVE"),
         "fee": _fee(field("FEE")),
         "description": field("WEBSITEMEDIANOTES"),
+        "location": field("DISPLAYLOCATIONNAME"),
+        "bonded_with": " and ".join(_partners(row)),
+        "intake_date": field("MOSTRECENTENTRYDATE") or field("DATEBROUGHTIN"),
         "link": _method_address(url, "animal_view", animalid=field("ID")),
     }
     for company in ("cats", "dogs", "children"):
@@ -94,12 +107,26 @@ def _animal(row: Any, url: str) -> Animal | None:
         for index in range(min(_whole_number(field("WEBSITEIMAGECOUNT")), MAX_PHOTOS)):
             photos.append(_method_address(url, "animal_image", animalid=field("ID"), seq=index + 1))
     account = markup.query(url).get("account") or markup.host(url)
-    return animal_from(f"sheltermanager/{account.lower()}", url, facts, photos)
+    return animal_from(f"sheltermanager/{account.lower()}", url, facts, photos, _tags(row))
+
+
+def _tags(row: dict[str, Any]) -> list[str | None]:
+    return [tags.get(as_text(row.get(key))) for key, tags in _TAGS_BY_CODE.items()]
+
+
+def _partners(row: dict[str, Any]) -> list[str]:
+    """Names the animals that this one is bonded with, without those that have left the shelter."""
+    partners = []
+    for prefix in ("BONDEDANIMAL1", "BONDEDANIMAL2"):
+        name = as_text(row.get(f"{prefix}NAME"))
+        if name and not vocabulary.yes(as_text(row.get(f"{prefix}ARCHIVED"))):
+            partners.append(name)
+    return partners
 
 
 def _species(species_id: str, name: str) -> str:
     # The name is in the shelter's language, so only one that we know overrules the cat's id.
-    if species_id == _CAT_SPECIES_ID and vocabulary.species(name) not in vocabulary.KNOWN_SPECIES:
+    if species_id == _CAT_SPECIES_ID and vocabulary.species(name) is None:
         return "Cat"
     return name
 
