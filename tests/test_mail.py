@@ -31,6 +31,11 @@ def test_a_run_sends_one_mail_with_all_its_cards(home, mail, model, site):
     assert mail.cats() == [cat_id(4), cat_id(5)]
 
 
+def test_a_line_that_starts_with_from_arrives_unchanged(home, mail):
+    home.sees([*range(4), cat(4, description="From a barn.")])
+    assert "From a barn." in mail.messages[0].get_body("plain").get_content().splitlines()
+
+
 def test_tls_from_the_start(home, tmp_path):
     with MailServer(tmp_path, "smtps") as server:
         home.environment |= {"SEEKCAT_SMTP_URL": server.url, "SSL_CERT_FILE": str(server.authority_file)}

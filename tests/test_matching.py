@@ -41,18 +41,23 @@ def wanting(home, wants, **more):
 @pytest.mark.parametrize(
     ("wants", "at_first", "later", "why"),
     [
-        ({"sex": "female"}, {"sex": "Male"}, {"sex": "Female"}, "the shelter has updated: sex"),
+        ({"sex": "female"}, {"sex": "Male"}, {"sex": "Female"}, "the shelter has updated the sex"),
         ({"max_age": "2 years"}, {"age": "12 years"}, {"age": "1 year"}, "the age now fits"),
         ({"words": "lap"}, {}, {"description": "A lap cat."}, "the shelter now says “lap”"),
         (
             {"bonded": True},
             {"description": "Sweet."},
             {"description": "Sweet.", "tags": ["Bonded Pair"]},
-            "says: bonded",
+            "stated to be bonded",
         ),
         ({"reserved": False}, {"status": "Reserved"}, {}, "no longer reserved"),
-        ({"without": "FIV"}, {"description": "She is FIV+."}, {"description": "She is well."}, "updated: description"),
-        ({"good_with": "dogs", "must_state": "good_with"}, {}, {"good_with_dogs": "yes"}, "now says: good with dogs"),
+        (
+            {"without": "FIV"},
+            {"description": "She is FIV+."},
+            {"description": "She is well."},
+            "updated the description",
+        ),
+        ({"good_with": "dogs", "must_state": "good_with"}, {}, {"good_with_dogs": "yes"}, "to be good with dogs"),
         (
             [{"max_age": "6 months"}, {"sex": "female"}],
             {"sex": "M", "age": "3 years"},

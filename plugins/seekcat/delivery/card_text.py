@@ -11,7 +11,13 @@ from seekcat.domain.messages import Card, Reason
 from seekcat.domain.text import clip, some, without_links
 from seekcat.locales import Translate, translator
 
-_TITLES = {"back": "🐱 Back Again!", "fits": "🐱 Now a Fit for You!", "doubt": "", "listed": ""}
+_TITLES = {
+    "back": "🐱 Back Again!",
+    "fits": "🐱 Now a Fit for You!",
+    "sample": "🐱 Listed Now",
+    "doubt": "",
+    "listed": "",
+}
 _REMARKS = {"sample": "Sample card: this one was already listed.", "test": "Test card: this one is not new."}
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。\uff01\uff1f]")
 _RUN_ON = re.compile(r"\.(?=[A-Z][a-z ])")
@@ -122,8 +128,8 @@ def _reason(t: Translate, reason: Reason) -> str:
     if reason.fact == "age":
         return t("the age now fits")
     if reason.found == "yes":
-        return t("the shelter now says: {fact}", fact=t(reason.fact))
-    return t("the shelter has updated: {fact}", fact=t(reason.fact))
+        return t("stated to be {fact}", fact=t(reason.fact))
+    return t("the shelter has updated the {fact}", fact=t(reason.fact))
 
 
 def _company(t: Translate, card: Card) -> str:

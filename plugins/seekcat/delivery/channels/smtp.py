@@ -47,8 +47,9 @@ class Mail(Channel):
         mail["Date"] = formatdate(usegmt=True)
         mail["Message-ID"] = batch.bundle
         mail["Auto-Submitted"] = "auto-generated"
-        mail.set_content("\n\n\n".join(map(self._renderer.text, batch.messages)))
-        mail.add_alternative(self._renderer.mail(subject, batch.messages), subtype="html")
+        # In any other encoding, smtplib puts ">" before a line that starts with "From".
+        mail.set_content("\n\n\n".join(map(self._renderer.text, batch.messages)), cte="base64")
+        mail.add_alternative(self._renderer.mail(subject, batch.messages), subtype="html", cte="base64")
         with _explained():
             connection.send_message(mail)
         return str(batch.bundle)
