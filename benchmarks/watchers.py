@@ -48,7 +48,7 @@ def install(folder, package):
 def seekcat_run(folder, site, _):
     def check(new):
         cost, output = measuring.of_command([BIN / "seekcat", "run"], cwd=folder)
-        assert output.count("New Cat Found") - output.count("Sample card") == new
+        assert output.count("New Cat Found") == new
         return cost
 
     write_settings(folder, site.addresses)

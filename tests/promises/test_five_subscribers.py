@@ -19,17 +19,20 @@ class Person:
 
     def __init__(self, settings, inbox, wants=lambda dog: True, awake=lambda hour: True):
         self.settings, self.inbox, self.wants, self.awake = settings, inbox, wants, awake
-        self.owed, self.read, self.last_digest = set(), 0, None
+        self.owed, self.told, self.read, self.last_digest = set(), set(), 0, None
 
-    def expect(self, moment, news, listed):
+    def expect(self, moment, news, dogs):
         local = datetime.fromtimestamp(moment, ZoneInfo(self.settings.get("timezone", "UTC")))
-        self.owed |= {dog.id for dog in news if self.wants(dog)}
+        listed = {dog.id for dog in dogs}
+        self.told -= news
+        self.owed = (self.owed - listed) | ({dog.id for dog in dogs if self.wants(dog)} - self.told)
         if "digest" in self.settings:
             day = (local - timedelta(hours=8)).date()
             due, self.last_digest = set(self.owed) if day != self.last_digest else set(), day
         else:
             due = self.owed & listed if self.awake(local.hour) else set()
         self.owed -= due
+        self.told |= due
         return sorted(due)
 
     def received(self):
@@ -69,15 +72,18 @@ def test_each_gets_exactly_what_the_oracle_expects(home, site, telegram, mail):
         ]
         home.environment["HOOK"] = webhook.address
         subscribers = [{"name": str(number)} | person.settings for number, person in enumerate(people)]
-        home.configure(shelters=[{"url": site.address(), "species": "dog"}], subscribers=[])
+        home.configure(shelters=[{"url": site.address(), "species": "dog"}], subscribers=subscribers)
+        home.clock.moment = next(snapshots(FAIRFAX))[0] - 1
+        assert not home.sees([], after=0)  # An empty baseline has no sample cards.
+        for person in people:
+            person.expect(home.clock.moment, set(), [])
         oracle = Oracle()
         for number, (moment, dogs) in enumerate(snapshots(FAIRFAX)):
             home.clock.moment = moment
             assert not home.sees(dogs, after=0)
-            home.configure(subscribers=subscribers)  # They join after the first run and its samples.
             news = oracle.check(moment, [dog.id for dog in dogs])
-            for person in people if number else ():
-                expected = person.expect(moment, [dog for dog in dogs if dog.id in news], oracle.listed)
+            for person in people:
+                expected = person.expect(moment, news, dogs)
                 assert person.received() == expected, f"snapshot {number}, {person.settings}"
 
     assert all(person.read > 10 for person in people)

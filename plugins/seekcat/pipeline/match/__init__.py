@@ -3,7 +3,7 @@
 from seekcat.delivery import addressing, health
 from seekcat.domain.text import count
 from seekcat.logs import log
-from seekcat.pipeline.match import cards, edits, news, notices, overviews, profiles
+from seekcat.pipeline.match import cards, catch_ups, edits, news, notices, profiles, summaries
 from seekcat.store import attempts
 from seekcat.watch import Outcome, Run, Watch
 
@@ -14,8 +14,8 @@ def match(watch: Watch, run: Run, *, test_cat: str | None = None, retry_failed: 
     may_request = not (run.replay or watch.offline)
     if may_request:
         profiles.read_due(watch)
-    overviews.queue_catch_ups(watch)
-    overviews.queue_summaries(watch, may_request=may_request)
+    catch_ups.queue_catch_ups(watch)
+    summaries.queue_summaries(watch, may_request=may_request)
     with watch.store.writing() as db:
         edits.follow_cats(db, watch)  # First, because a card that it withdraws may be owed to somebody else.
     judged = news.queue_news(watch, is_replay=bool(run.replay))
