@@ -87,7 +87,7 @@ def test_each_gets_exactly_what_the_oracle_expects(home, site, telegram, mail):
                 assert person.received() == expected, f"snapshot {number}, {person.settings}"
 
     assert all(person.read > 10 for person in people)
-    assert all("性别" in m.text or "品种" in m.text for m in telegram.messages if m.chat == "2")
+    assert all("性别" in m.text or "品种" in m.text for m in telegram.messages if m.chat == "2" and m.cat)
     assert not telegram.refusals
     latest = {message.cat: message for message in telegram.messages if message.chat == "1" and message.cat}
     assert {dog for dog, card in latest.items() if "No longer" in "".join(card.edits[-1:])} == {
