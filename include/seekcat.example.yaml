@@ -5,7 +5,12 @@ model: bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0
 shelters:
   - name: Maple Street
     url: https://ws.petango.com/webservices/adoptablesearch/wsAdoptableAnimals2.aspx?species=Cat&authkey=YOUR_SHELTERS_KEY
+    # apply: https://maple.example/apply    # Or an e-mail address, or a telephone number.
 subscribers:
   - name: Home
     telegram: 123456789
     email: home@example.org
+    # A kitten that is good with dogs, or a bonded pair. Without `wants`, every cat is sent.
+    # wants:
+    #   - {max_age: 6 months, good_with: dogs}
+    #   - {bonded: true}

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seekcat.errors import SettingsError
-from seekcat.settings.loading import parse_yaml, read_yaml, validate
+from seekcat.settings.document import parse_yaml
+from seekcat.settings.lists import as_list
+from seekcat.settings.loading import read_bytes, validate
 from seekcat.settings.project import write_private
 from seekcat.settings.round_trip import CannotAppend, append_items, to_yaml
 from seekcat.settings.schema import Settings
@@ -36,13 +38,14 @@ class Addition(NamedTuple):
 
 def plan(path: Path, shelters: Sequence[Shelter], name: str | None) -> Addition:
     """Work out the file's text with those of the shelters that it lacks. Nothing is written yet."""
-    document = read_yaml(path) if path.exists() else {}
+    content = read_bytes(path) if path.exists() else b""
+    document = parse_yaml(content, path)
     if not isinstance(document, dict):
         raise SettingsError(f'{path}: expected "key: value" lines. docs/settings.md has an example.')
     key = _shelters_key(document)
     labels_by_key = {}
     if document.get(key):  # Without a shelter, the file is not valid yet.
-        for shelter in validate(Settings, document, str(path)).shelters:
+        for shelter in validate(Settings, _without_subscribers(document), str(path), content).shelters:
             labels_by_key[shelter.key] = shelter.label
     new_shelters = [shelter for shelter in shelters if shelter.key not in labels_by_key]
     if not new_shelters:
@@ -51,9 +54,10 @@ def plan(path: Path, shelters: Sequence[Shelter], name: str | None) -> Addition:
     new_entries = entries(new_shelters, name, labels_by_key.values())
     shown = to_yaml(new_entries)
     text = _read_text(path)
-    expected = document | {key: [*(document.get(key) or []), *new_entries]}
+    added = as_list(parse_yaml(shown.encode(), path))  # As the loader gives them: `true` is a text.
+    expected = document | {key: [*(document.get(key) or []), *added]}
     try:
-        validate(Settings, expected, str(path))
+        validate(Settings, _without_subscribers(expected), str(path))
         text = _append_and_verify(path, text, key, new_entries, expected)
     except SettingsError as error:
         raise SettingsError(f"{error} Add this under shelters by hand:\n\n{shown}") from None
@@ -102,6 +106,11 @@ def _shelters_key(document: dict[Any, Any]) -> str:
         if str(key).lower() == "shelters":
             return str(key)
     return "shelters"
+
+
+def _without_subscribers(document: dict[Any, Any]) -> dict[Any, Any]:
+    """Leave out the part that a new shelter cannot break, and that may already name it."""
+    return {key: value for key, value in document.items() if str(key).lower() != "subscribers"}
 
 
 def _read_text(path: Path) -> str:

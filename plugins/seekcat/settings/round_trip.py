@@ -24,7 +24,7 @@ class CannotAppend(Exception):
 
 
 def to_yaml(value: object) -> str:
-    """Write a value with PyYAML, which quotes whatever our loader would misread: 22:00, 0700, yes."""
+    """Write a value with PyYAML, which quotes whatever a YAML reader might take for another type: 22:00, 0700, yes."""
     return yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=_NO_WRAPPING)
 
 

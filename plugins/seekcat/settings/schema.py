@@ -1,99 +1,149 @@
 """Every setting, with its default. docs/settings.md explains them."""
 
-from collections import Counter
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from seekcat.domain.clock import DAY
 from seekcat.errors import SettingsError
+from seekcat.settings.amounts import Count, Dollars, Duration, Seconds
+from seekcat.settings.lists import as_list
+from seekcat.settings.providers import EmbeddingsName, KeyVariable, ModelName, ModelOptions, Region
 from seekcat.settings.shelters import Shelter
 from seekcat.settings.subscribers import Subscriber
-from seekcat.settings.values import AnyCase, Cron, Duration, ModelName, Section, TimeZone, WebAddress, suggest
+from seekcat.settings.times import Cron
+from seekcat.settings.values import OFF, MistakeAt, Section, WebAddress, YesOrNo, choose, says, suggest
+from seekcat.settings.zones import TimeZone
 
 
 class Price(Section):
     """US dollars per million tokens."""
 
-    input: float = Field(ge=0)
-    output: float = Field(ge=0)
+    input: Dollars = Field(ge=0)
+    output: Dollars = Field(ge=0)
 
 
 class ModelChoice(Section):
+    """One model, and how to reach it."""
+
     shorthand = "name"
     name: ModelName
-    region: str | None = None
+    region: Region | None = None
     base_url: WebAddress | None = None
-    api_key_env: str | None = None
+    api_key_env: KeyVariable | None = None
     price: Price | None = None
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: ModelOptions = Field(default_factory=dict)
 
 
 class Model(ModelChoice):
+    """The first model, with its fallbacks and the limits that they share."""
+
     fallbacks: list[ModelChoice] = Field(default_factory=list)
-    deadline: float = Field(30, gt=0, le=900)
-    daily_tokens: int = Field(200_000, ge=0)
+    deadline: Seconds = Field(30, gt=0, le=900)
+    daily_tokens: Count = Field(200_000, ge=0)
+
+    @field_validator("fallbacks", mode="before")
+    @classmethod
+    def _let_one_fallback_do(cls, given: object) -> list[object]:
+        return as_list(given)
 
 
 class Fetch(Section):
-    host_delay: float = Field(1, ge=0, le=600)
-    timeout: float = Field(20, gt=0, le=300)
-    shard_size: int = Field(250, ge=1)
+    """How the shelters' pages are requested."""
+
+    host_delay: Seconds = Field(1, ge=0, le=600)
+    timeout: Seconds = Field(20, gt=0, le=300)
+    shard_size: Count = Field(250, ge=1)
 
 
 class AssistantSettings(Section):
+    """What the bot's assistant knows, and may spend."""
+
     pages: list[WebAddress] = Field(default_factory=list)
-    embeddings: str = "local"
-    daily_tokens_per_person: int = Field(50_000, ge=0)
-    deadline: float = Field(60, gt=0, le=900)
+    embeddings: EmbeddingsName = "local"
+    daily_tokens_per_person: Count = Field(50_000, ge=0)
+    deadline: Seconds = Field(60, gt=0, le=900)
+
+    @field_validator("pages", mode="before")
+    @classmethod
+    def _let_one_page_do(cls, given: object) -> list[object]:
+        return as_list(given)
 
 
 class Settings(Section):
+    """The whole settings file."""
+
     shelters: list[Shelter] = Field(min_length=1)
     subscribers: list[Subscriber] | None = None
     schedule: Cron = "*/10 * * * *"
     timezone: TimeZone = "UTC"
     model: Model | None = None
-    first_run: Annotated[Literal["summary", "all"], AnyCase] = "summary"
-    heartbeat: Annotated[Literal["daily", "every_run", "never"], AnyCase] = "daily"
+    first_run: Literal["summary", "all"] = "summary"
+    heartbeat: Literal["daily", "every_run", "never"] = "daily"
     back_after: Duration = 3 * DAY
     keep_pages: Duration = 30 * DAY
     fetch: Fetch = Fetch()
-    bot: bool = False
+    bot: YesOrNo = False
     assistant: AssistantSettings = AssistantSettings()
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _allow_no_model(cls, given: object) -> object:
+        return None if says(given, OFF) else given
+
+    @field_validator("first_run", mode="before")
+    @classmethod
+    def _read_first_run(cls, given: object) -> str:
+        return choose(given, ("summary", "all"))
+
+    @field_validator("heartbeat", mode="before")
+    @classmethod
+    def _read_heartbeat(cls, given: object) -> str:
+        if says(given, OFF):
+            return "never"
+        return choose(given, ("daily", "every_run", "never"))
 
     @field_validator("shelters")
     @classmethod
     def _list_each_address_once(cls, shelters: list[Shelter]) -> list[Shelter]:
-        seen: dict[str, int] = {}
-        for number, shelter in enumerate(shelters, 1):
-            if (first := seen.setdefault(shelter.key, number)) != number:
-                raise ValueError(f"entries {first} and {number} have the same address. Remove one.")
+        positions: dict[str, int] = {}
+        for position, shelter in enumerate(shelters):
+            if shelter.key in positions:
+                first = positions[shelter.key]
+                raise MistakeAt(f"entries {first + 1} and {position + 1} have the same address. Remove one.", position)
+            positions[shelter.key] = position
         return shelters
 
     @field_validator("subscribers")
     @classmethod
     def _name_each_once(cls, subscribers: list[Subscriber]) -> list[Subscriber]:
-        for name, times in Counter(subscriber.name for subscriber in subscribers).items():
-            if times > 1:
-                raise ValueError(f'{times} subscribers are called "{name}". Give each their own name.')
+        names = set()
+        for position, subscriber in enumerate(subscribers):
+            if subscriber.name in names:
+                message = f'two subscribers are called "{subscriber.name}". Give each their own name.'
+                raise MistakeAt(message, position, "name")
+            names.add(subscriber.name)
         return subscribers
 
-    @model_validator(mode="after")
-    def _want_only_known_shelters(self) -> Self:
-        labels = {shelter.label.casefold(): shelter.label for shelter in self.shelters}
-        for number, subscriber in enumerate(self.subscribers or (), 1):
-            for name in (
-                name for wants in subscriber.wants for name in wants.shelters if name.casefold() not in labels
-            ):
-                advice = suggest(name, labels.values())
-                raise ValueError(f'subscribers[{number}].wants.shelters: no shelter is called "{name}". {advice}')
-        return self
+    @field_validator("subscribers")
+    @classmethod
+    def _find_wanted_shelters(cls, subscribers: list[Subscriber], info: ValidationInfo) -> list[Subscriber]:
+        if "shelters" not in info.data:  # They have a mistake of their own.
+            return subscribers
+        labels = _labels(info.data["shelters"])
+        result = []
+        for position, subscriber in enumerate(subscribers):
+            try:
+                result.append(subscriber.among(labels))
+            except MistakeAt as mistake:
+                raise mistake.inside(position) from None
+        return result
 
     def shelters_called(self, names: list[str]) -> list[Shelter]:
-        labels = {shelter.label.casefold(): shelter.label for shelter in self.shelters}
+        """Pick the shelters that a user named."""
+        labels = _labels(self.shelters)
         for name in names:
             if name.casefold() not in labels:
                 raise SettingsError(f'No shelter is called "{name}". {suggest(name, labels.values())}')
@@ -101,15 +151,23 @@ class Settings(Section):
         return [shelter for shelter in self.shelters if shelter.label.casefold() in wanted]
 
     def local_time(self, moment: float, zone: str | None = None) -> datetime:
+        """Give a moment on the wall clock of a zone, by default the configured one."""
         return datetime.fromtimestamp(moment, ZoneInfo(zone or self.timezone))
 
     def show_time(self, moment: float, zone: str | None = None) -> str:
+        """Write a moment for a person, with its zone."""
         return f"{self.local_time(moment, zone):%Y-%m-%d %H:%M %Z}"
 
     def read_time(self, text: str) -> float:
-        """A date or time that a user typed, in the configured zone unless it names another."""
+        """Read a date or time that a user typed, in the configured zone unless it names another."""
         try:
             moment = datetime.fromisoformat(text.strip())
         except ValueError:
             raise SettingsError(f'"{text}" is not a date. Write 2027-01-31 or 2027-01-31T18:00.') from None
-        return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(self.timezone)).timestamp()
+        if moment.tzinfo is None:
+            moment = moment.replace(tzinfo=ZoneInfo(self.timezone))
+        return moment.timestamp()
+
+
+def _labels(shelters: list[Shelter]) -> dict[str, str]:
+    return {shelter.label.casefold(): shelter.label for shelter in shelters}

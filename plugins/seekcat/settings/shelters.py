@@ -3,16 +3,18 @@
 import hashlib
 import re
 from functools import cached_property
-from typing import Annotated, Generic, Literal, Self, TypeVar
+from typing import Generic, Literal, Self, TypeVar, get_args
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
 from seekcat.domain import vocabulary
 from seekcat.domain.animals import Animal
-from seekcat.settings.values import AnyCase, Choices, Css, Name, Section, WebAddress, suggest
+from seekcat.settings.cells import CellValues, RowValues
+from seekcat.settings.contacts import WayToApply
+from seekcat.settings.species import WatchedSpecies
+from seekcat.settings.values import Css, Name, Section, WebAddress, YesOrNo, choose
 
-_SPECIES = ("any", *vocabulary.KNOWN_SPECIES, "other")
 Platform = Literal[
     "petango", "petango_xml", "24petconnect", "shelterluv", "sheltermanager", "shelterbuddy", "rescuegroups", "rss"
 ]
@@ -24,6 +26,8 @@ def _digest(value: object) -> str:
 
 
 class Selector(Section):
+    """Where a fact is on a card."""
+
     shorthand = "css"
     css: Css | None = None
     attr: str | None = None
@@ -31,6 +35,8 @@ class Selector(Section):
 
 
 class Column(Section):
+    """Where a fact is in a row."""
+
     shorthand = "key"
     key: str = Field(min_length=1)
     """A column's heading, a dotted path, or a template such as "{years} years"."""
@@ -66,41 +72,55 @@ class Places(Section, Generic[Place]):
 
     @cached_property
     def by_fact(self) -> dict[str, Place]:
-        return {fact: place for fact in Places.model_fields if (place := getattr(self, fact))}
+        """The places that are given, by their fact."""
+        places = {}
+        for fact in Places.model_fields:
+            place = getattr(self, fact)
+            if place:
+                places[fact] = place
+        return places
 
 
 class Layout(Places[Selector]):
+    """How one kind of card on a page is built."""
+
     card: Css
-    by_column: bool = False
-    skip: Choices = Field(default_factory=list)
+    by_column: YesOrNo = False
+    skip: CellValues = Field(default_factory=list)
     """The ids of notices that are built like the cards."""
 
 
 class Selectors(Layout):
+    """How to read an HTML listing."""
+
     also: tuple[Layout, ...] = ()
     next_page: Selector | None = None
-    first_page_only: bool = False
+    first_page_only: YesOrNo = False
     empty: Css | None = None
 
 
 class Feed(Places[Column]):
+    """How to read a JSON or CSV listing."""
+
     rows: str | None = None
-    where: dict[str, Choices] = Field(default_factory=dict)
+    where: dict[str, RowValues] = Field(default_factory=dict)
     next_page: str | None = None
     page_parameter: str | None = None
     pages: str | None = None
 
 
 class Shelter(Section):
+    """One listing to watch."""
+
     shorthand = "url"
     url: WebAddress
     name: Name = ""
-    platform: Annotated[Platform | None, AnyCase] = None
-    species: str = "cat"
+    platform: Platform | None = None
+    species: WatchedSpecies = "cat"
     selectors: Selectors | None = None
     feed: Feed | None = None
-    browser: bool = False
-    apply: str | None = None
+    browser: YesOrNo = False
+    apply: WayToApply | None = None
     """How to apply: a link, an e-mail address or a telephone number."""
 
     @model_validator(mode="after")
@@ -109,22 +129,27 @@ class Shelter(Section):
             raise ValueError('"feed" is for JSON and CSV, and "selectors" and "browser" for HTML. Keep one kind.')
         return self
 
-    @field_validator("species")
+    @field_validator("platform", mode="before")
     @classmethod
-    def _know_species(cls, given: str) -> str:
-        # A misspelt species would match nothing, in silence.
-        species = vocabulary.species(given)
-        if species not in _SPECIES:
-            raise ValueError(f'"{given}" is not a known species. {suggest(given, _SPECIES)}')
-        return species
+    def _read_platform(cls, given: object) -> str:
+        return choose(given, get_args(Platform))
 
     @cached_property
     def host(self) -> str:
+        """The listing's host name."""
         return urlsplit(self.url).hostname or ""
 
     @property
     def label(self) -> str:
+        """What people see the shelter called."""
         return self.name or self.host
+
+    @property
+    def apply_link(self) -> str | None:
+        """The `apply` setting if it is an http(s) address, and None if it is an e-mail address or a number."""
+        if self.apply and self.apply.lower().startswith(("http://", "https://")):
+            return self.apply
+        return None
 
     @cached_property
     def key(self) -> str:
@@ -134,10 +159,11 @@ class Shelter(Section):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when the settings could make other animals appear."""
+        """A digest that changes when the settings could make other animals appear."""
         return _digest(self.model_dump_json(exclude={"name", "url", "apply"}, exclude_defaults=True))
 
     def watches(self, animal: Animal) -> bool:
+        """Tell whether an animal may be of the species that this shelter is watched for."""
         species = vocabulary.species(animal.species)
         if self.species == "other":
             return species not in ("cat", "dog")

@@ -1,59 +1,64 @@
 """Who is told, and when."""
 
-import re
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from seekcat.domain.filters import Filter
-from seekcat.settings.values import AnyCase, ChatId, MailAddress, Name, Section, TimeZone
-from seekcat.settings.wants import OneOrMore, Wants
+from seekcat.settings.amounts import Count
+from seekcat.settings.contacts import AppriseVariables, ChatId, MailAddress
+from seekcat.settings.languages import Language
+from seekcat.settings.lists import as_list
+from seekcat.settings.times import WEEKDAYS, SpanOfDay, TimeOfDay, Weekday
+from seekcat.settings.values import ANY, OFF, MistakeAt, Name, Section, YesOrNo, choose, says
+from seekcat.settings.wants import Wants
+from seekcat.settings.zones import TimeZone
 
-Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-
-
-def _time_of_day(given: Any) -> time:
-    if isinstance(given, int):  # YAML reads 18:30 as a number of minutes.
-        given = f"{given // 60}:{given % 60:02}" if given >= 60 else f"{given}:00"
-    found = re.fullmatch(r"(?i)(\d{1,2})(?:[:.]([0-5]\d))? *([ap]m)?", str(given).strip())
-    if not found or int(found[1]) > (12 if found[3] else 24):
-        raise ValueError(f'"{given}" is not a time of day. Write it like "08:00".')
-    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "pm") if found[3] else int(found[1]) % 24
-    return time(hour, int(found[2] or 0))
-
-
-def _span_of_day(given: Any) -> tuple[time, time]:
-    ends = re.split(r"[-\u2013]| to ", str(given))
-    if len(ends) != 2 or _time_of_day(ends[0]) == _time_of_day(ends[1]):
-        raise ValueError(f'"{given}" is not a span of the day. Write it like "22:00-07:00".')
-    return _time_of_day(ends[0]), _time_of_day(ends[1])
-
-
-def _variable_name(given: str) -> str:
-    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", given):
-        raise ValueError("an Apprise address is a secret. Put it in .env, and give the variable's name: NTFY_HOME.")
-    return given
+_GENERAL_TOPIC = 1  # Telegram wants it left out of an address.
 
 
 class Subscriber(Section):
+    """A person or a group, with their addresses, filters and hours."""
+
     name: Name
     telegram: ChatId | None = None
-    telegram_topic: int | None = Field(None, ge=1)
+    telegram_topic: Count | None = Field(None, ge=1)
     email: MailAddress | None = None
-    apprise: OneOrMore[Annotated[str, AfterValidator(_variable_name)]] = ()
-    log: bool = False
-    operator: bool = False
-    language: Name = "en"
-    wants: OneOrMore[Wants] = ()
+    apprise: AppriseVariables = ()
+    log: YesOrNo = False
+    operator: YesOrNo = False
+    language: Language = "en"
+    wants: tuple[Wants, ...] = ()
     """Alternatives, of which one will do."""
     wishes: str = Field("", max_length=1_000)
     timezone: TimeZone | None = None
-    quiet_hours: Annotated[tuple[time, time], BeforeValidator(_span_of_day)] | None = None
-    digest: Annotated[Literal["daily", "weekly"] | None, AnyCase] = None
-    digest_at: Annotated[time, BeforeValidator(_time_of_day)] = time(8)
-    digest_day: Annotated[Weekday, AnyCase] = "monday"
+    quiet_hours: SpanOfDay = None
+    digest: Literal["daily", "weekly"] | None = None
+    digest_at: TimeOfDay = time(8)
+    digest_day: Weekday = "monday"
+
+    @field_validator("wants", mode="before")
+    @classmethod
+    def _read_alternatives(cls, given: object) -> list[object]:
+        if says(given, ANY):
+            return []
+        return [{} if alternative is None else alternative for alternative in as_list(given)]
+
+    @field_validator("wants")
+    @classmethod
+    def _limit_each_alternative(cls, alternatives: tuple[Wants, ...]) -> tuple[Wants, ...]:
+        _refuse_empty_alternative(alternatives)
+        return alternatives
+
+    @field_validator("digest", mode="before")
+    @classmethod
+    def _read_digest(cls, given: object) -> str | None:
+        if says(given, OFF):
+            return None
+        return choose(given, ("daily", "weekly"))
 
     @model_validator(mode="after")
     def _be_reachable(self) -> Self:
@@ -61,28 +66,71 @@ class Subscriber(Section):
             raise ValueError(f'{self.name} cannot be reached. Add "telegram: CHAT_ID" or "email: ADDRESS".')
         return self
 
+    def among(self, labels: Mapping[str, str]) -> Self:
+        """Give this subscriber with each wanted shelter under its label. `labels` has them by their casefold."""
+        if not any(wants.shelters for wants in self.wants):
+            return self
+        alternatives = []
+        for position, wants in enumerate(self.wants):
+            try:
+                alternatives.append(wants.among(labels))
+            except MistakeAt as mistake:
+                raise mistake.inside("wants", position) from None
+        _refuse_empty_alternative(alternatives, "wants")  # "shelters: all" may have emptied one.
+        return self.replace(wants=tuple(alternatives))
+
     @cached_property
     def filters(self) -> tuple[Filter, ...]:
-        return tuple(wants.filter for wants in self.wants) or (Filter(),)
+        """The alternatives in the form that judges a cat. There is always at least one."""
+        if not self.wants:
+            return (Filter(),)
+        return tuple(wants.filter for wants in self.wants)
 
     @property
     def addresses(self) -> dict[str, str]:
-        """By channel. Each Apprise address is a channel of its own."""
-        # Topic 1 is General, which Telegram wants left out.
-        topic = f"/{self.telegram_topic}" if self.telegram_topic not in (None, 1) else ""
-        given = {"telegram": self.telegram and self.telegram + topic, "email": self.email}
-        given |= {f"apprise:{name}": name for name in self.apprise} | {"log": self.name if self.log else None}
-        return {channel: address for channel, address in given.items() if address}
+        """The addresses by channel. Each Apprise address is a channel of its own."""
+        addresses = {}
+        if self.telegram:
+            addresses["telegram"] = self.telegram
+            if self.telegram_topic not in (None, _GENERAL_TOPIC):
+                addresses["telegram"] += f"/{self.telegram_topic}"
+        if self.email:
+            addresses["email"] = self.email
+        for variable in self.apprise:
+            addresses[f"apprise:{variable}"] = variable
+        if self.log and self.name:
+            addresses["log"] = self.name
+        return addresses
 
     def is_quiet(self, local: datetime) -> bool:
+        """Tell whether a time on the subscriber's wall clock is in their quiet hours."""
         if not self.quiet_hours:
             return False
-        (start, end), now = self.quiet_hours, local.time()
-        return start <= now < end if start < end else not end <= now < start
+        start, end = self.quiet_hours
+        now = local.time()
+        if start < end:
+            return start <= now < end
+        return now >= start or now < end
 
     def digest_time(self, local: datetime) -> datetime:
-        """When the latest digest fell due, by the wall clock."""
-        day = local.date() - timedelta(days=local.time() < self.digest_at)
+        """Work out when the latest digest fell due, by the wall clock."""
+        day = local.date()
+        if local.time() < self.digest_at:
+            day -= timedelta(days=1)
         if self.digest == "weekly":
-            day -= timedelta(days=(day.weekday() - get_args(Weekday).index(self.digest_day)) % 7)
+            days_since = (day.weekday() - WEEKDAYS.index(self.digest_day)) % 7
+            day -= timedelta(days=days_since)
         return datetime.combine(day, self.digest_at, local.tzinfo)
+
+
+def _refuse_empty_alternative(alternatives: Sequence[Wants], *location: str) -> None:
+    """Refuse an alternative that limits nothing, unless it is the only one. `location` leads to the list."""
+    if len(alternatives) == 1:
+        return
+    for position, wants in enumerate(alternatives):
+        if wants.filter == Filter():
+            message = (
+                "this alternative matches every cat, so the others would count for nothing. "
+                'Give it a filter, or remove it. Filters that must all hold go under one "- ".'
+            )
+            raise MistakeAt(message, *location, position)

@@ -1,34 +1,65 @@
-"""The kinds of value that settings hold. Each error says what to write instead."""
+"""What every section of the settings is made of: keys, texts, choices and addresses.
+
+Each reader takes a value whole, or raises a ValueError that says what to write instead.
+"""
 
 import difflib
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, available_timezones
 
-from croniter import croniter
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
-from seekcat.domain.clock import DAY, HOUR, MINUTE, MONTH, WEEK, YEAR
 from seekcat.domain.text import one_line
 
-_UNITS = {"second": 1.0, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK, "month": MONTH, "year": YEAR}
-_AMOUNT = re.compile(rf"(?i)(?<![\d.])(\d+(?:\.\d+)?)\s*({'|'.join(_UNITS)})s?\b")
+QUOTES = "\"'“”„«»「」\u2018\u2019"
+ANY = frozenset(["any", "all", "either", "both", "anything", "no preference", "no limit", "doesn't matter", "*"])
+"""Words that lift a limit."""
+OFF = frozenset(["none", "no", "off", "false", "never"])
+"""Words that switch a feature off."""
+YES_OR_NO = {
+    **dict.fromkeys(["true", "yes", "on", "y", "t", "1"], True),
+    **dict.fromkeys(["false", "no", "off", "n", "f", "0"], False),
+}
+_DASHES = re.compile(r"[\u2010-\u2015\u2212]")
+
+
+class MistakeAt(ValueError):
+    """A mistake further inside the value that is being checked: at these keys and list positions."""
+
+    def __init__(self, message: str, *location: str | int) -> None:
+        super().__init__(message)
+        self.location = location
+
+    def inside(self, *location: str | int) -> "MistakeAt":
+        """Give the same mistake as it is seen from further out."""
+        return MistakeAt(str(self), *location, *self.location)
+
+
+class KeyMistake(ValueError):
+    """A mistake in one of a mapping's keys."""
+
+    def __init__(self, message: str, key: str) -> None:
+        super().__init__(message)
+        self.key = key
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
+    """Word the advice for a wrong choice: the closest right one, or else all of them."""
     known = {choice.casefold(): choice for choice in choices}
     close = difflib.get_close_matches(word.casefold(), known, n=1)
-    return f'Did you mean "{known[close[0]]}"?' if close else f"Choose from: {', '.join(known.values())}."
+    if close:
+        return f'Did you mean "{known[close[0]]}"?'
+    return f"Choose from: {', '.join(known.values())}."
+
+
+def field_name(key: object) -> str:
+    """Spell a key as its field is spelt."""
+    name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+    return "color" if name == "colour" else name
 
 
 class Section(BaseModel):
@@ -43,12 +74,26 @@ class Section(BaseModel):
     def _know_every_key(cls, given: Any) -> Any:
         if cls.shorthand and isinstance(given, str):
             return {cls.shorthand: given}
+        fields = cls.model_fields
         if not isinstance(given, dict):
-            raise ValueError(f'expected "key: value" lines. The keys are: {", ".join(cls.model_fields)}.')
-        values = {re.sub("[- ]", "_", str(key).lower()): value for key, value in given.items()}
-        for key in values.keys() - cls.model_fields.keys():
-            raise ValueError(f'unknown key "{key}". {suggest(key, cls.model_fields)}')
-        return {key: value for key, value in values.items() if value is not None}
+            raise ValueError(f'expected "key: value" lines. The keys are: {", ".join(fields)}.')
+        values = {}
+        for key, value in given.items():
+            name = field_name(key)
+            if name not in fields:
+                raise KeyMistake(f'unknown key "{name}". {suggest(name, fields)}', key)
+            if name in values:
+                raise KeyMistake(f'"{name}" is given twice. Keep one.', key)
+            if value is not None:
+                values[name] = value
+        return values
+
+    def replace(self, **changes: object) -> Self:
+        """Copy this section with other values, unchecked. Unlike `model_copy`, it keeps no cached property."""
+        copy = self.model_copy(update=changes)
+        for cached in vars(copy).keys() - type(self).model_fields.keys():
+            del vars(copy)[cached]
+        return copy
 
     @cached_property
     def as_written(self) -> dict[str, Any]:
@@ -56,53 +101,73 @@ class Section(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-def _duration(given: Any) -> float:
+def plain_text(given: object) -> str:
+    """Give a single value as a plain keyboard would have typed it: no wide letters, long dashes or quotes round it."""
+    if isinstance(given, dict | list | tuple):
+        raise ValueError('expected one value here, not a list or "key: value" lines.')
     text = str(given)
-    amounts = _AMOUNT.findall(text)
-    if not amounts or "-" in text or "," in text.replace(", ", ""):
-        raise ValueError(f'"{given}" is not a length of time. Write it like "3 days" or "2 years 6 months".')
-    return sum(float(amount) * _UNITS[unit.lower()] for amount, unit in amounts)
+    if not text.isascii():
+        text = _DASHES.sub("-", unicodedata.normalize("NFKC", text)).replace("\u2019", "'")
+    return one_line(text).strip(QUOTES + " ")
+
+
+def plain_word(given: object) -> str:
+    """Give a single value in the form that the tables of words have."""
+    return plain_text(given).casefold()
+
+
+def fold(name: str) -> str:
+    """Drop a name's letter case, accents and underscores, for looking it up."""
+    letters = unicodedata.normalize("NFD", plain_word(name).replace("_", " "))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def says(given: object, words: frozenset[str]) -> bool:
+    """Tell whether a value of any shape is just one of these words."""
+    return isinstance(given, str | bool) and plain_word(given) in words
+
+
+def choose(given: object, choices: Iterable[str], synonyms: Mapping[str, str] | None = None) -> str:
+    """Read one of the choices, or a synonym of one. Spaces and hyphens may stand for underscores."""
+    word = field_name(plain_word(given))
+    if word in choices:
+        return word
+    if synonyms and word in synonyms:
+        return synonyms[word]
+    raise ValueError(f'"{given}" is not a choice here. {suggest(word, choices)}')
+
+
+def read_yes_or_no(given: object) -> bool:
+    """Read a switch."""
+    word = plain_word(given)
+    if word not in YES_OR_NO:
+        raise ValueError(f'"{given}" is neither yes nor no. Write true or false.')
+    return YES_OR_NO[word]
 
 
 def web_address(given: str) -> str:
-    """An address as people paste it: in quotes, with a trailing comma, or out of a page's source."""
-    url = given.strip(" \t\n\"'<>,").replace("&amp;", "&")
-    url = f"https:{url}" if url.startswith("//") else url
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError(f'"{url}" is not a web address. It must start with https:// or http://.')
+    """Read an address as people paste it: in quotes, with a trailing comma, or out of a page's source."""
+    url = given.strip(" \t\n\"'<>,“”").replace("&amp;", "&")
+    if url.startswith("//"):
+        url = f"https:{url}"
+    if re.search(r"(?i)\shttps?://", url):
+        raise ValueError('this holds more than one web address. Give each its own entry, starting with "- ".')
+    if not _is_web_address(url):
+        raise ValueError(f'"{url}" is not a web address. It must start with https:// or http://, and then a host.')
     return url
 
 
-def _choices(given: Any) -> list[str]:
-    return [str(choice) for choice in (given if isinstance(given, list) else [given])]
-
-
-def _cron(given: str) -> str:
-    if len(given.split()) not in (1, 5) or not croniter.is_valid(given):
-        raise ValueError(f'"{given}" is not a cron schedule. Every ten minutes is "*/10 * * * *".')
-    return given
-
-
-def _time_zone(given: str) -> str:
+def _is_web_address(url: str) -> bool:
     try:
-        return ZoneInfo(given).key
-    except (KeyError, ValueError, OSError):
-        close = difflib.get_close_matches(given.title(), available_timezones(), n=1, cutoff=0.4)
-        example = close[0] if close else "America/Chicago"
-        raise ValueError(f'"{given}" is not a time zone. Did you mean "{example}"?') from None
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        return False
+    host = parts.hostname
+    return parts.scheme in ("http", "https") and host is not None and " " not in host and port != 0
 
 
-def _matching(pattern: str, advice: str) -> AfterValidator:
-    def check(given: str) -> str:
-        if not re.fullmatch(pattern, given):
-            raise ValueError(advice)
-        return given
-
-    return AfterValidator(check)
-
-
-def _css(given: str) -> str:
+def _check_css(given: str) -> str:
     import soupsieve  # Slow to import, and most settings hold no selector.
 
     try:
@@ -112,20 +177,7 @@ def _css(given: str) -> str:
     return given
 
 
-AnyCase = BeforeValidator(lambda given: given.strip().lower() if isinstance(given, str) else given)
 Name = Annotated[str, StringConstraints(min_length=1, max_length=100), AfterValidator(one_line)]
-Choices = Annotated[list[str], BeforeValidator(_choices)]
-Duration = Annotated[float, BeforeValidator(_duration)]
+YesOrNo = Annotated[bool, BeforeValidator(read_yes_or_no)]
 WebAddress = Annotated[str, AfterValidator(web_address)]
-Cron = Annotated[str, AfterValidator(_cron)]
-TimeZone = Annotated[str, AfterValidator(_time_zone)]
-Css = Annotated[str, AfterValidator(_css)]
-ChatId = Annotated[str, _matching(r"-?\d+|@\w+", "expected a chat id such as 123456789. `seekcat init` finds yours.")]
-MailAddress = Annotated[str, _matching(r"(?a)[\w.+'=-]+@[\w.-]+", "expected one address, such as home@example.org.")]
-ModelName = Annotated[
-    str,
-    _matching(
-        r"[a-z_]+:\S+",
-        "expected provider:model, such as bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0.",
-    ),
-]
+Css = Annotated[str, AfterValidator(_check_css)]

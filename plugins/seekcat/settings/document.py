@@ -1,0 +1,117 @@
+"""Parses the settings' YAML without its guesses, and finds the line of a value.
+
+YAML takes 0700 for an octal number, 18:30 for 1110 and `no` for false. Here every value stays text, and each
+setting reads its own type from that.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from seekcat.errors import SettingsError
+
+_SYNTAX_ADVICE = (
+    "Indent with plain spaces, give each key once, put a list in [ ], "
+    'and put quotes round a value that holds ": " or starts with * or @.'
+)
+
+
+class Unquoted(str):
+    """A value that stands in the file without quotes."""
+
+
+class Quoted(str):
+    """A value that its writer chose to put in quotes. In JSON there is no choice, so it has none of these."""
+
+
+class _LostValue(yaml.MarkedYAMLError):
+    """A key that is valid YAML, but would lose a value. Its message holds its own advice."""
+
+
+class _Loader(yaml.CSafeLoader):
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - PyYAML's own table, emptied.
+    is_json = False
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        self.is_json = isinstance(node, yaml.MappingNode) and bool(node.flow_style)
+        return super().construct_document(node)
+
+    def construct_text(self, node: yaml.ScalarNode) -> str:
+        text = self.construct_scalar(node)
+        if not node.style:
+            return Unquoted(text)
+        if node.style in "'\"" and not self.is_json:
+            return Quoted(text)
+        return text
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        if isinstance(node, yaml.MappingNode):  # A tag such as !!map may claim this of any node.
+            _check_keys(node)
+        return super().construct_mapping(node, deep)
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"^(~|null|Null|NULL|)$"), ["~", "n", "N", ""])
+_Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile(r"^<<$"), ["<"])
+_Loader.add_constructor("tag:yaml.org,2002:str", _Loader.construct_text)
+
+
+def _check_keys(mapping: yaml.MappingNode) -> None:
+    """Refuse a repeated key, which would replace the first, and the rest of a value that a comma cut off."""
+    seen = set()
+    for key, value in mapping.value:
+        name = str(key.value).lower()
+        if name in seen:
+            raise _LostValue(problem=f'"{name}" is given twice. Keep one.', problem_mark=key.start_mark)
+        seen.add(name)
+        if mapping.flow_style and value.value == "" and _lacks_colon(mapping, key, value):
+            problem = (
+                f'"{key.value}" has no value. Write "key: value", with a space after the colon. '
+                "Inside { } a comma ends a value, so put a list in [ ], and a text that holds a comma in quotes."
+            )
+            raise _LostValue(problem=problem, problem_mark=key.start_mark)
+
+
+def _lacks_colon(mapping: yaml.MappingNode, key: yaml.Node, value: yaml.Node) -> bool:
+    """Tell {a, b} from {a: , b: }. With no colon, the empty value is marked at the comma or the closing brace."""
+    return value.start_mark.index in (key.end_mark.index, mapping.end_mark.index - 1)
+
+
+def parse_yaml(text: bytes, path: Path) -> object:
+    """Turn a file's bytes into mappings, lists, texts and None."""
+    try:
+        return yaml.load(text, _Loader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if isinstance(error, _LostValue):
+            raise SettingsError(f"{path}, line {line}: {error.problem}") from None
+        raise SettingsError(f"{path}, line {line}: {error.problem}. {_SYNTAX_ADVICE}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.count(b"\n", 0, error.position) + 1
+        raise SettingsError(f"{path}, line {line}: cannot be read ({error.reason}). Save it as UTF-8 YAML.") from None
+    except (yaml.YAMLError, ValueError) as error:
+        reason = str(error).splitlines()[0]
+        raise SettingsError(f"{path} cannot be read ({reason}). Save it as UTF-8 YAML.") from None
+
+
+def line_of(text: bytes, steps: Sequence[str | int]) -> int:
+    """Find the line that these keys and list positions lead to, or else the last one on the way there."""
+    loader = _Loader(text)
+    node = loader.get_single_node()
+    if node is None:
+        return 1
+    mark = node.start_mark
+    for step in steps:
+        if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            node = node.value[step]
+            mark = node.start_mark
+        elif isinstance(node, yaml.MappingNode):
+            loader.flatten_mapping(node)  # Brings in the keys of `<<: *other`.
+            entries = {key.value: (key, value) for key, value in node.value}
+            if step not in entries:
+                break
+            key, node = entries[step]
+            mark = key.start_mark
+    return int(mark.line) + 1

@@ -1,0 +1,72 @@
+"""Checks that a language is one. It is kept as written, for the agent's prompt and for `seekcat.locales`."""
+
+import difflib
+import re
+from functools import cache
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator
+
+from seekcat.settings.values import Name, fold, plain_text
+
+# A language, then perhaps a script, a region and an encoding: zh-Hant-TW, es-419, pt_BR.UTF-8.
+_CODE = re.compile(r"(?i)(?P<language>[a-z]{2,3})([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?(\.utf-?8)?")
+_LANGUAGE_OF_COUNTRY = {"cn": "zh", "jp": "ja", "cz": "cs", "dk": "da", "gr": "el", "ua": "uk", "us": "en", "vn": "vi"}
+
+
+class _KnownLanguages(NamedTuple):
+    codes: set[str]
+    names: dict[str, str]
+    """By their folded spelling."""
+
+
+@cache
+def _known_languages() -> _KnownLanguages:
+    known = _KnownLanguages(set(), {})
+    for line in Path(__file__).with_name("languages.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("#"):
+            continue
+        codes, _, names = line.partition(": ")
+        known.codes.update(codes.split())
+        for name in names.split("; "):
+            known.names[fold(name)] = name
+    return known
+
+
+def _read_language(given: str) -> str:
+    text = plain_text(given)
+    if _is_code(text) or _is_name(text):
+        return text
+    advice = 'Write a code or a name, like "en", "zh-CN" or "Spanish".'
+    guess = _guess_language(text)
+    if guess:
+        advice = f'Did you mean "{guess}"?'
+    raise ValueError(f'"{given}" is not a language. {advice}')
+
+
+def _is_code(text: str) -> bool:
+    code = _CODE.fullmatch(text)
+    return code is not None and code["language"].lower() in _known_languages().codes
+
+
+def _is_name(text: str) -> bool:
+    """Tell whether a text names a language, perhaps with its variety: "Brazilian Portuguese", "Chinese (Taiwan)"."""
+    names = _known_languages().names
+    name = fold(text)
+    before_variety = re.split("[(,]", name)[0].strip()
+    last_word = before_variety.rpartition(" ")[2]
+    first_word = before_variety.partition(" ")[0]
+    return any(part in names for part in (name, before_variety, last_word, first_word))
+
+
+def _guess_language(text: str) -> str | None:
+    name = fold(text)
+    if name in _LANGUAGE_OF_COUNTRY:
+        return _LANGUAGE_OF_COUNTRY[name]
+    names = _known_languages().names
+    close = difflib.get_close_matches(name, names, n=1, cutoff=0.8)
+    return names[close[0]] if close else None
+
+
+Language = Annotated[Name, AfterValidator(_read_language)]

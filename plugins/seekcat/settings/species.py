@@ -1,0 +1,62 @@
+"""Reads the species that a shelter is watched for, or that a subscriber wants."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from seekcat.domain import vocabulary
+from seekcat.settings.lists import read_each
+from seekcat.settings.values import ANY, plain_word, suggest
+
+_CHOICES = ("any", *vocabulary.KNOWN_SPECIES, "other")
+
+
+@lru_cache(maxsize=64)
+def _read_species(given: str) -> str:
+    """Read "any", "other" or a known species. A misspelt one would match nothing, in silence."""
+    wording = plain_word(given).removeprefix("only ").removesuffix(" only")
+    if wording in ANY:
+        return "any"
+    if wording in ("other", "others"):
+        return "other"
+    species = vocabulary.species(wording)
+    if species is None or species not in _CHOICES:
+        raise ValueError(f'"{given}" is not a known species. {suggest(wording, _CHOICES)}')
+    if _says_more_than(species, wording):
+        raise ValueError(f'"{given}" says more than a species. Name only those that you want, like "cat".')
+    return species
+
+
+def _says_more_than(species: str, wording: str) -> bool:
+    """Tell "no dogs" and "black cat", of which the vocabulary reads one word, from "guinea pig"."""
+    words = wording.split()
+    if len(words) == 1 or species == "other":
+        return False
+    return any(vocabulary.species(word) == species for word in words)
+
+
+def _read_watched_species(given: object) -> str:
+    named = read_each(given, _read_species)
+    if len(named) != 1:
+        raise ValueError('a shelter takes one species. Write "any" for several, and let each subscriber choose.')
+    return named[0]
+
+
+def _read_wanted_species(given: object) -> tuple[str, ...]:
+    named = read_each(given, _read_species)
+    if "any" in named:
+        return ()
+    return named
+
+
+def spell_out_other(named: tuple[str, ...]) -> tuple[str, ...]:
+    """Add the species that "other" stands for: all but cats and dogs."""
+    if "other" not in named:
+        return named
+    others = [species for species in vocabulary.KNOWN_SPECIES if species not in ("cat", "dog", *named)]
+    return (*named, *others)
+
+
+WatchedSpecies = Annotated[str, BeforeValidator(_read_watched_species)]
+WantedSpecies = Annotated[tuple[str, ...], BeforeValidator(_read_wanted_species)]
