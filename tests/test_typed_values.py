@@ -180,6 +180,7 @@ def test_other_species_are_all_but_cats_and_dogs(read):
         ("main", "back_after: 1 day 12 hrs", DAY + 12 * HOUR),
         ("main", "keep_pages: two weeks", 2 * WEEK),
         ("main", "heartbeat: off", "never"),
+        ("main", "heartbeat: Never.", "never"),
         ("main", "heartbeat: Every run", "every_run"),
         ("main", "schedule: “0 0 29 2 *”", "0 0 29 2 *"),
         ("main", "schedule: '@hourly'", "@hourly"),
@@ -219,6 +220,8 @@ def test_a_value_is_read_whole(read, section, line, value):
         ("wants", "must_state: reserved", 'Add "reserved: false"'),
         ("wants", "must_state: yes", "Choose from: species"),
         ("wants", "bonded: maybe", "true or false"),
+        ("wants", "bonded: !!bool maybe", "true or false"),
+        ("wants", "species: Siamese", "cat"),
         ("wants", "max_age: 2", 'Write "2 years" or "2 months"'),
         ("wants", "max_age: 6-12 months", "is a range"),
         ("wants", "max_age: 6 months to 2 years", "is a range"),
@@ -322,6 +325,21 @@ def test_json_gets_lines_and_its_quotes_make_no_phrase(load):
     assert load(text).subscribers[0].filters == (Filter(without=("lap", "FIV")), Filter(bonded=True))
     with pytest.raises(SettingsError, match=r"line 14: subscribers\[1\].wants\[2\].bonded"):
         load(text.replace("true", "2"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"timezone:\xa0UTC\n{SHELTERS}", "line 2: .* non-breaking space"),
+        (f"timezone：UTC\n{SHELTERS}", "line 2: .* full-width colon"),
+        (f"```yaml\n{SHELTERS}```\n", "line 1: .* Remove the lines of ```"),
+        (f"{SHELTERS}fetch:\n\ttimeout: 5\n", "line 6: .* no tabs"),
+        (f"{ABOVE['subscriber'].rstrip()}\n\xa0\xa0\xa0\xa0timezone: UTC\n", "line 8: .* special spaces"),
+    ],
+)
+def test_a_pasted_character_that_is_hard_to_see_is_named(load, text, message):
+    with pytest.raises(SettingsError, match=message):
+        load(text)
 
 
 def test_a_file_in_another_encoding_is_refused_with_the_line(tmp_path):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -135,9 +136,15 @@ def _read_age(text: str, given: object) -> float:
 
 def _in_digits(given: object) -> str:
     """Respell the numbers in a text: "1½" and "one and a half" both become "1 1/2"."""
-    if isinstance(given, str):
-        given = re.sub("([¼-¾⅐-⅞])", r" \1", given)  # Or else 1½ would become 11/2.
-    text = plain_word(given).replace("\u2044", "/")
+    if not isinstance(given, str):
+        return plain_word(given)
+    return _text_in_digits(given)
+
+
+@lru_cache(maxsize=256)
+def _text_in_digits(given: str) -> str:
+    spaced = re.sub("([¼-¾⅐-⅞])", r" \1", given)  # Or else 1½ would become 11/2.
+    text = plain_word(spaced).replace("\u2044", "/")
     text = re.sub(r"\b(a )?half( an?\b)?", "1/2", text)
     text = re.sub(r"[a-z]+", lambda word: _DIGITS_BY_WORD.get(word[0], word[0]), text)
     return re.sub(r"(?<=\d) and 1/2", " 1/2", text)

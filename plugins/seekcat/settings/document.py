@@ -13,18 +13,31 @@ import yaml
 
 from seekcat.errors import SettingsError
 
+_READ_AS_TEXT = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "timestamp", "binary")}
 _SYNTAX_ADVICE = (
-    "Indent with plain spaces, give each key once, put a list in [ ], "
+    "Indent with plain spaces and no tabs, put a list in [ ], "
     'and put quotes round a value that holds ": " or starts with * or @.'
 )
+
+# Characters that break YAML and are hard to see, with what to do about them.
+_ADVICE_BY_CHARACTER = {
+    "\xa0": "There is a non-breaking space here or just above, as web pages have. Type a plain space instead.",
+    "\u3000": "There is a full-width space here or just above. Type a plain space instead.",
+    "：": 'There is a full-width colon here or just above. Type ": " after a key.',
+    "```": "Remove the lines of ``` that came with the copied text.",
+}
 
 
 class Unquoted(str):
     """A value that stands in the file without quotes."""
 
+    __slots__ = ()
+
 
 class Quoted(str):
     """A value that its writer chose to put in quotes. In JSON there is no choice, so it has none of these."""
+
+    __slots__ = ()
 
 
 class _LostValue(yaml.MarkedYAMLError):
@@ -39,8 +52,10 @@ class _Loader(yaml.CSafeLoader):
         self.is_json = isinstance(node, yaml.MappingNode) and bool(node.flow_style)
         return super().construct_document(node)
 
-    def construct_text(self, node: yaml.ScalarNode) -> str:
-        text = self.construct_scalar(node)
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        if not isinstance(node, yaml.ScalarNode) or node.tag not in _READ_AS_TEXT:
+            return super().construct_object(node, deep)
+        text = node.value
         if not node.style:
             return Unquoted(text)
         if node.style in "'\"" and not self.is_json:
@@ -55,17 +70,19 @@ class _Loader(yaml.CSafeLoader):
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"^(~|null|Null|NULL|)$"), ["~", "n", "N", ""])
 _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile(r"^<<$"), ["<"])
-_Loader.add_constructor("tag:yaml.org,2002:str", _Loader.construct_text)
 
 
 def _check_keys(mapping: yaml.MappingNode) -> None:
-    """Refuse a repeated key, which would replace the first, and the rest of a value that a comma cut off."""
+    """Refuse a key that is repeated, that only looks indented, or that is the rest of a value after a comma."""
     seen = set()
     for key, value in mapping.value:
         name = str(key.value).lower()
         if name in seen:
             raise _LostValue(problem=f'"{name}" is given twice. Keep one.', problem_mark=key.start_mark)
         seen.add(name)
+        if name.startswith(("\xa0", "\u3000")):
+            problem = f'"{name.strip()}" is indented with special spaces, which do not count. Type plain ones.'
+            raise _LostValue(problem=problem, problem_mark=key.start_mark)
         if mapping.flow_style and value.value == "" and _lacks_colon(mapping, key, value):
             problem = (
                 f'"{key.value}" has no value. Write "key: value", with a space after the colon. '
@@ -87,13 +104,22 @@ def parse_yaml(text: bytes, path: Path) -> object:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         if isinstance(error, _LostValue):
             raise SettingsError(f"{path}, line {line}: {error.problem}") from None
-        raise SettingsError(f"{path}, line {line}: {error.problem}. {_SYNTAX_ADVICE}") from None
+        raise SettingsError(f"{path}, line {line}: {error.problem}. {_syntax_advice(text, line)}") from None
     except yaml.reader.ReaderError as error:
         line = text.count(b"\n", 0, error.position) + 1
         raise SettingsError(f"{path}, line {line}: cannot be read ({error.reason}). Save it as UTF-8 YAML.") from None
     except (yaml.YAMLError, ValueError) as error:
         reason = str(error).splitlines()[0]
         raise SettingsError(f"{path} cannot be read ({reason}). Save it as UTF-8 YAML.") from None
+
+
+def _syntax_advice(text: bytes, line: int) -> str:
+    """Word the advice for a syntax error. The parser often notices one a line late."""
+    nearby = b"".join(text.splitlines()[max(line - 2, 0) : line])
+    for character, advice in _ADVICE_BY_CHARACTER.items():
+        if character.encode() in nearby:
+            return f"{advice} {_SYNTAX_ADVICE}"
+    return _SYNTAX_ADVICE
 
 
 def line_of(text: bytes, steps: Sequence[str | int]) -> int:

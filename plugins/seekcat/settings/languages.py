@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -34,6 +34,7 @@ def _known_languages() -> _KnownLanguages:
     return known
 
 
+@lru_cache(maxsize=64)
 def _read_language(given: str) -> str:
     text = plain_text(given)
     if _is_code(text) or _is_name(text):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from seekcat.domain.text import one_line
@@ -69,7 +70,8 @@ def read_each(given: object, read: Callable[[str], str]) -> tuple[str, ...]:
     return read_items(given, read_item)
 
 
-def split(text: str, separators: re.Pattern[str]) -> list[str]:
+@lru_cache(maxsize=1024)  # A long waiting list repeats a few values.
+def split(text: str, separators: re.Pattern[str]) -> tuple[str, ...]:
     """Split a text, but never inside quotes. The parts lose their quotes, and empty ones are left out."""
     parts = []
     for start, end in part_spans(text, separators):
@@ -78,7 +80,7 @@ def split(text: str, separators: re.Pattern[str]) -> list[str]:
             raise ValueError(f'{part} has a quote at one end only. Put straight quotes round the phrase: "like this".')
         if part:
             parts.append(part)
-    return parts
+    return tuple(parts)
 
 
 def part_spans(text: str, separators: re.Pattern[str]) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -52,7 +52,7 @@ def _read_breeds(given: object) -> tuple[str, ...]:
     return _unless_any(read_items(given, _breeds_in))
 
 
-def _breeds_in(item: Item) -> list[str]:
+def _breeds_in(item: Item) -> tuple[str, ...]:
     if item.is_quoted or unquote(item.text) != item.text:
         return _looks_in(item, _COMMA_OR)
     return _looks_in(item, _COMMA_OR_AND)
@@ -62,14 +62,14 @@ def _read_colors(given: object) -> tuple[str, ...]:
     return _unless_any(read_items(given, _colors_in))
 
 
-def _colors_in(item: Item) -> list[str]:
+def _colors_in(item: Item) -> tuple[str, ...]:
     """Split colours. "Blue and cream" is one coat, unless it ends a list."""
     if holds(item.text, COMMAS):
         return _looks_in(item, _COMMA_OR_AND)
     return _looks_in(item, _COMMA_OR)
 
 
-def _looks_in(item: Item, separators: re.Pattern[str]) -> list[str]:
+def _looks_in(item: Item, separators: re.Pattern[str]) -> tuple[str, ...]:
     """Split breeds or colours. Quotes round a whole value keep nothing together: no breed is "Siamese, Ragdoll"."""
     if not item.is_in_list:
         parts = split(unquote(item.text), separators)
@@ -95,11 +95,11 @@ def _read_sought_words(given: object) -> tuple[str, ...]:
     return read_items(given, _sought_words_in)
 
 
-def _sought_words_in(item: Item) -> list[str]:
+def _sought_words_in(item: Item) -> tuple[str, ...]:
     if item.is_quoted:
         return _as_one_phrase(item)
     if _names_no_word(item):
-        return []
+        return ()
     refuse_or(item.text, "words")
     return split(item.text, _COMMA_AND)
 
@@ -108,10 +108,10 @@ def _read_unwanted_words(given: object) -> tuple[str, ...]:
     return read_items(given, _unwanted_words_in)
 
 
-def _unwanted_words_in(item: Item) -> list[str]:
+def _unwanted_words_in(item: Item) -> tuple[str, ...]:
     """Split words to avoid. One too many hides cats and one too few lets them through, so a doubt is refused."""
     if _names_no_word(item):
-        return []
+        return ()
     text = unquote(item.text)
     is_quoted = item.is_quoted or text != item.text
     parts = split(text, _COMMA_OR_AND_SLASH)
@@ -131,9 +131,9 @@ def _names_no_word(item: Item) -> bool:
     return not item.is_in_list and not item.is_quoted and item.text.casefold() in ("any", *NOTHING)
 
 
-def _as_one_phrase(item: Item) -> list[str]:
+def _as_one_phrase(item: Item) -> tuple[str, ...]:
     phrase = one_line(unquote(item.text))
-    return [phrase] if phrase else []
+    return (phrase,) if phrase else ()
 
 
 def _read_shelter_names(given: object) -> tuple[str, ...]:
@@ -141,23 +141,25 @@ def _read_shelter_names(given: object) -> tuple[str, ...]:
     return read_items(given, lambda item: [item.text] if item.text else [])
 
 
-def find_shelters(text: str, labels: Iterable[str]) -> list[str]:
-    """Find the shelters that a text names, longest name first. "All" and "any" give none, which is no limit."""
-    by_word = {plain_word(label): label for label in labels}
-    if plain_word(text) in ANY and plain_word(text) not in by_word:
+def find_shelters(text: str, labels: Mapping[str, str]) -> list[str]:
+    """Find the shelters that a text names, longest name first. "All" and "any" give none, which is no limit.
+
+    `labels` has the shelters' labels by their `plain_word`.
+    """
+    if plain_word(text) in ANY and plain_word(text) not in labels:
         return []
     found = []
     spans = [(start, end) for start, end in part_spans(text, _BETWEEN_SHELTERS) if text[start:end].strip()]
     if not spans:
-        raise ValueError(f'no shelter is called "{text}". {suggest(text, by_word.values())}')
+        raise ValueError(f'no shelter is called "{text}". {suggest(text, labels.values())}')
     while spans:
         start = spans[0][0]
         candidates = [plain_word(text[start:end]) for _, end in spans]
-        matching = [number for number, candidate in enumerate(candidates) if candidate in by_word]
+        matching = [number for number, candidate in enumerate(candidates) if candidate in labels]
         if not matching:
             name = text[start : spans[0][1]].strip()
-            raise ValueError(f'no shelter is called "{name}". {_suggest_shelter(name, by_word.values())}')
-        found.append(by_word[candidates[matching[-1]]])
+            raise ValueError(f'no shelter is called "{name}". {_suggest_shelter(name, labels.values())}')
+        found.append(labels[candidates[matching[-1]]])
         spans = spans[matching[-1] + 1 :]
     return found
 

@@ -118,7 +118,7 @@ def _with_types(value: Any, depth: int = 0) -> Any:
 
 
 def _typed(text: str) -> bool | int | float | str:
-    if _INTEGER.fullmatch(text):
+    if _INTEGER.fullmatch(text) and math.isfinite(float(text)):
         return int(text)
     if _FLOAT.fullmatch(text) and math.isfinite(float(text)):
         return float(text)

@@ -14,7 +14,7 @@ from seekcat.settings.providers import EmbeddingsName, KeyVariable, ModelName, M
 from seekcat.settings.shelters import Shelter
 from seekcat.settings.subscribers import Subscriber
 from seekcat.settings.times import Cron
-from seekcat.settings.values import OFF, MistakeAt, Section, WebAddress, YesOrNo, choose, says, suggest
+from seekcat.settings.values import OFF, MistakeAt, Section, WebAddress, YesOrNo, choose, plain_word, says, suggest
 from seekcat.settings.zones import TimeZone
 
 
@@ -132,7 +132,7 @@ class Settings(Section):
     def _find_wanted_shelters(cls, subscribers: list[Subscriber], info: ValidationInfo) -> list[Subscriber]:
         if "shelters" not in info.data:  # They have a mistake of their own.
             return subscribers
-        labels = _labels(info.data["shelters"])
+        labels = {plain_word(shelter.label): shelter.label for shelter in info.data["shelters"]}
         result = []
         for position, subscriber in enumerate(subscribers):
             try:
@@ -143,7 +143,7 @@ class Settings(Section):
 
     def shelters_called(self, names: list[str]) -> list[Shelter]:
         """Pick the shelters that a user named."""
-        labels = _labels(self.shelters)
+        labels = {shelter.label.casefold(): shelter.label for shelter in self.shelters}
         for name in names:
             if name.casefold() not in labels:
                 raise SettingsError(f'No shelter is called "{name}". {suggest(name, labels.values())}')
@@ -167,7 +167,3 @@ class Settings(Section):
         if moment.tzinfo is None:
             moment = moment.replace(tzinfo=ZoneInfo(self.timezone))
         return moment.timestamp()
-
-
-def _labels(shelters: list[Shelter]) -> dict[str, str]:
-    return {shelter.label.casefold(): shelter.label for shelter in shelters}

@@ -21,19 +21,32 @@ def _read_species(given: str) -> str:
     if wording in ("other", "others"):
         return "other"
     species = vocabulary.species(wording)
-    if species is None or species not in _CHOICES:
-        raise ValueError(f'"{given}" is not a known species. {suggest(wording, _CHOICES)}')
     if _says_more_than(species, wording):
         raise ValueError(f'"{given}" says more than a species. Name only those that you want, like "cat".')
+    if species is None or not _is_known(species):
+        raise ValueError(f'"{given}" is not a known species. {suggest(wording, _CHOICES)}')
+    if species in ("cat", "dog") and vocabulary.species_of_tag(wording) is None:
+        raise ValueError(
+            f'"{given}" is a kind of {species}. Write "{species}" here, and the rest under breed or color.'
+        )
     return species
 
 
-def _says_more_than(species: str, wording: str) -> bool:
+def _is_known(species: str) -> bool:
+    """Tell whether the vocabulary knows a species: it then finds the word inside a longer text too."""
+    return species in _CHOICES or vocabulary.species(f"a {species}") == species
+
+
+def _says_more_than(species: str | None, wording: str) -> bool:
     """Tell "no dogs" and "black cat", of which the vocabulary reads one word, from "guinea pig"."""
     words = wording.split()
     if len(words) == 1 or species == "other":
         return False
-    return any(vocabulary.species(word) == species for word in words)
+    for word in words:
+        named = vocabulary.species(word)
+        if named in vocabulary.KNOWN_SPECIES and species in (named, None):
+            return True
+    return False
 
 
 def _read_watched_species(given: object) -> str:

@@ -67,7 +67,7 @@ class Subscriber(Section):
         return self
 
     def among(self, labels: Mapping[str, str]) -> Self:
-        """Give this subscriber with each wanted shelter under its label. `labels` has them by their casefold."""
+        """Give this subscriber with each wanted shelter under its label. `labels` has them by `plain_word`."""
         if not any(wants.shelters for wants in self.wants):
             return self
         alternatives = []
@@ -76,6 +76,8 @@ class Subscriber(Section):
                 alternatives.append(wants.among(labels))
             except MistakeAt as mistake:
                 raise mistake.inside("wants", position) from None
+        if tuple(alternatives) == self.wants:
+            return self
         _refuse_empty_alternative(alternatives, "wants")  # "shelters: all" may have emptied one.
         return self.replace(wants=tuple(alternatives))
 

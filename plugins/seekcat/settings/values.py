@@ -7,7 +7,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Self
 from urllib.parse import urlsplit
 
@@ -79,7 +79,7 @@ class Section(BaseModel):
             raise ValueError(f'expected "key: value" lines. The keys are: {", ".join(fields)}.')
         values = {}
         for key, value in given.items():
-            name = field_name(key)
+            name = key if key in fields else field_name(key)
             if name not in fields:
                 raise KeyMistake(f'unknown key "{name}". {suggest(name, fields)}', key)
             if name in values:
@@ -105,7 +105,11 @@ def plain_text(given: object) -> str:
     """Give a single value as a plain keyboard would have typed it: no wide letters, long dashes or quotes round it."""
     if isinstance(given, dict | list | tuple):
         raise ValueError('expected one value here, not a list or "key: value" lines.')
-    text = str(given)
+    return _plain_text(str(given))
+
+
+@lru_cache(maxsize=1024)  # A long waiting list repeats a few values.
+def _plain_text(text: str) -> str:
     if not text.isascii():
         text = _DASHES.sub("-", unicodedata.normalize("NFKC", text)).replace("\u2019", "'")
     return one_line(text).strip(QUOTES + " ")
@@ -129,7 +133,7 @@ def says(given: object, words: frozenset[str]) -> bool:
 
 def choose(given: object, choices: Iterable[str], synonyms: Mapping[str, str] | None = None) -> str:
     """Read one of the choices, or a synonym of one. Spaces and hyphens may stand for underscores."""
-    word = field_name(plain_word(given))
+    word = field_name(plain_word(given).removesuffix("."))
     if word in choices:
         return word
     if synonyms and word in synonyms:
@@ -139,7 +143,7 @@ def choose(given: object, choices: Iterable[str], synonyms: Mapping[str, str] | 
 
 def read_yes_or_no(given: object) -> bool:
     """Read a switch."""
-    word = plain_word(given)
+    word = plain_word(given).removesuffix(".")
     if word not in YES_OR_NO:
         raise ValueError(f'"{given}" is neither yes nor no. Write true or false.')
     return YES_OR_NO[word]

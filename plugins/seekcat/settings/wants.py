@@ -21,7 +21,7 @@ from seekcat.settings.phrases import (
     refuse_or,
 )
 from seekcat.settings.species import WantedSpecies, spell_out_other
-from seekcat.settings.values import ANY, OFF, MistakeAt, Section, choose, read_yes_or_no, says
+from seekcat.settings.values import ANY, OFF, MistakeAt, Section, choose, plain_word, read_yes_or_no, says
 
 _SEXES = ("female", "male", "any")
 _SEX_SYNONYMS = {
@@ -114,13 +114,13 @@ class Wants(Section):
         return self
 
     def among(self, labels: Mapping[str, str]) -> Self:
-        """Give these filters with each of `shelters` as one shelter's label. `labels` has them by their casefold."""
-        if all(name.casefold() in labels for name in self.shelters):
+        """Give these filters with each of `shelters` as one shelter's label. `labels` has them by `plain_word`."""
+        if all(labels.get(plain_word(name)) == name for name in self.shelters):
             return self
         found: list[str] = []
         for position, text in enumerate(self.shelters):
             try:
-                named = find_shelters(text, labels.values())
+                named = find_shelters(text, labels)
             except ValueError as error:
                 raise MistakeAt(str(error), "shelters", position) from None
             if not named:
