@@ -96,7 +96,7 @@ def test_a_fallback_takes_over_from_a_hanging_or_unusable_model(home, model):
         return obedient(turn) if turn.model == "spare" else model.closing.wait(60) and "late"
 
     spare = {"name": "openai:spare", "base_url": f"{model.url}/v1"}
-    assert four_arrive(home, model, script, deadline=6, fallbacks=["no_such_provider:model", spare]) == 4
+    assert four_arrive(home, model, script, deadline=6, fallbacks=["mistralai:model", spare]) == 4
 
 
 def test_the_budget_stops_calls_until_the_next_day(home, model, telegram, caplog):

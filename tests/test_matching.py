@@ -181,6 +181,14 @@ def test_cats_for_and_what_is_sent_agree(home, lists, telegram):
     assert [row["why_not"] for row in rows if row["id"] == "cat1"] == [["waits for the shelter to state: bonded"]]
 
 
+def test_other_species_are_all_but_cats_and_dogs(home, lists, telegram):
+    home.settings["shelters"][0] |= {"species": "any", "feed": FEED | {"species": "species"}}
+    wanting(home, {"species": "other", "must_state": "species"})
+    lists()
+    lists(*({"name": species, "species": species} for species in ("Cat", "Dog", "Rabbit", "Ferret", "Other")))
+    assert set(telegram.cats()) == {"rabbit", "ferret", "other"}
+
+
 def test_doctor_says_when_a_filter_waits_in_vain(home, lists):
     wanting(home, {"color": "black", "must_state": ["color", "age"]})
     lists()

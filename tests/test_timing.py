@@ -41,7 +41,7 @@ def digests(home):
 
 
 def test_a_daily_digest_replaces_the_cards_and_is_sent_once(any_home, telegram):
-    any_home.configure(subscribers=[HOME | {"digest": "daily", "digest_at": 18 * 60 + 30, "wants": {"without": "Rex"}}])
+    any_home.configure(subscribers=[HOME | {"digest": "daily", "digest_at": "18:30", "wants": {"without": "Rex"}}])
     any_home.start_with()
     any_home.sees([0, 1, 2, 4, 5, cat(6, name="Rex")])
     any_home.sees([0, 1, 2, 4])

@@ -140,12 +140,6 @@ def test_a_filter_is_read_whole(read, line, value):
     assert read("wants", line) == value
 
 
-def test_other_species_are_all_but_cats_and_dogs(read):
-    species = set(read("wants", "species: other"))
-    assert {"rabbit", "bird", "other"} <= species
-    assert not {"cat", "dog"} & species
-
-
 @pytest.mark.parametrize(
     ("section", "line", "value"),
     [
@@ -376,19 +370,19 @@ def test_chinese_by_any_name_gets_its_catalogue(read, language):
 
 
 @pytest.mark.parametrize(
-    ("given", "shown", "is_link"),
+    ("given", "shown"),
     [
-        ("https://hill.example/apply?cat=1#form", "https://hill.example/apply?cat=1#form", True),
-        ("www.hill.example/apply", "https://www.hill.example/apply", True),
-        ("mailto:adopt@hill.example", "adopt@hill.example", False),
-        ("+1 (512) 555-0100 ext. 12", "+1 (512) 555-0100 ext. 12", False),
-        ("tel:+15125550100", "+15125550100", False),
-        ("01234567", "01234567", False),
+        ("https://hill.example/apply?cat=1#form", "https://hill.example/apply?cat=1#form"),
+        ("www.hill.example/apply", "https://www.hill.example/apply"),
+        ("mailto:adopt@hill.example", "adopt@hill.example"),
+        ("+1 (512) 555-0100 ext. 12", "+1 (512) 555-0100 ext. 12"),
+        ("tel:+15125550100", "+15125550100"),
+        ("01234567", "01234567"),
     ],
 )
-def test_apply_is_a_link_an_address_or_a_number(load, given, shown, is_link):
+def test_apply_is_a_link_an_address_or_a_number(load, given, shown):
     [shelter] = load(f"{ABOVE['shelter']}apply: {given}").shelters
-    assert (shelter.apply, shelter.apply_link) == (shown, shown if is_link else None)
+    assert shelter.apply == shown
 
 
 def test_a_models_options_get_real_numbers_and_switches(read):

@@ -144,13 +144,6 @@ class Shelter(Section):
         """What people see the shelter called."""
         return self.name or self.host
 
-    @property
-    def apply_link(self) -> str | None:
-        """The `apply` setting if it is an http(s) address, and None if it is an e-mail address or a number."""
-        if self.apply and self.apply.lower().startswith(("http://", "https://")):
-            return self.apply
-        return None
-
     @cached_property
     def key(self) -> str:
         """A digest of the address, the same however its parameters are ordered."""

@@ -23,18 +23,13 @@ def _read_species(given: str) -> str:
     species = vocabulary.species(wording)
     if _says_more_than(species, wording):
         raise ValueError(f'"{given}" says more than a species. Name only those that you want, like "cat".')
-    if species is None or not _is_known(species):
+    if species is None:
         raise ValueError(f'"{given}" is not a known species. {suggest(wording, _CHOICES)}')
     if species in ("cat", "dog") and vocabulary.species_of_tag(wording) is None:
         raise ValueError(
             f'"{given}" is a kind of {species}. Write "{species}" here, and the rest under breed or color.'
         )
     return species
-
-
-def _is_known(species: str) -> bool:
-    """Tell whether the vocabulary knows a species: it then finds the word inside a longer text too."""
-    return species in _CHOICES or vocabulary.species(f"a {species}") == species
 
 
 def _says_more_than(species: str | None, wording: str) -> bool:
@@ -61,14 +56,6 @@ def _read_wanted_species(given: object) -> tuple[str, ...]:
     if "any" in named:
         return ()
     return named
-
-
-def spell_out_other(named: tuple[str, ...]) -> tuple[str, ...]:
-    """Add the species that "other" stands for: all but cats and dogs."""
-    if "other" not in named:
-        return named
-    others = [species for species in vocabulary.KNOWN_SPECIES if species not in ("cat", "dog", *named)]
-    return (*named, *others)
 
 
 WatchedSpecies = Annotated[str, BeforeValidator(_read_watched_species)]

@@ -20,7 +20,7 @@ from seekcat.settings.phrases import (
     find_shelters,
     refuse_or,
 )
-from seekcat.settings.species import WantedSpecies, spell_out_other
+from seekcat.settings.species import WantedSpecies
 from seekcat.settings.values import ANY, OFF, MistakeAt, Section, choose, plain_word, read_yes_or_no, says
 
 _SEXES = ("female", "male", "any")
@@ -131,9 +131,7 @@ class Wants(Section):
     @cached_property
     def filter(self) -> Filter:
         """These filters in the form that judges a cat."""
-        values = {name: getattr(self, name) for name in Wants.model_fields}
-        values["species"] = spell_out_other(self.species)
-        return Filter(**values)
+        return Filter(**{name: getattr(self, name) for name in Wants.model_fields})
 
 
 def _company_in(item: Item) -> list[str]:
