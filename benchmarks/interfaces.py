@@ -1,5 +1,6 @@
 """Times every other interface, on small and large inputs: python -m benchmarks.interfaces [NAME ...]"""
 
+import json
 import os
 import statistics
 import sys
@@ -158,11 +159,49 @@ def history():
         measuring.row("replaying its last week", milliseconds(lambda: home.backfill(home.clock.now() - 7 * DAY), 1))
 
 
+def matching():
+    """Every subscriber has filters of their own, and every cat a description of a usual length."""
+    cases = ("first check", "quiet", "one cat changes", "one filter changes")
+    measuring.header("The match step: cats x subscribers", *cases)
+    for cats, subscribers in ((300, 30), (3_000, 30), (300, 300), (3_000, 300)):
+        measuring.row(f"{cats:,} x {subscribers}", *_matching_times(cats, subscribers))
+
+
+def _matching_times(cats, subscribers):
+    prose = "Would love a lap, and has lived with other cats. No dogs, please. Tested negative for FIV and FeLV. " * 5
+    rows = [
+        {"id": number, "name": cat(number).name, "age": cat(number).age, "description": f"Number {number}. {prose}"}
+        for number in range(cats)
+    ]
+    wants = {"good_with": "cats", "without": "FIV", "words": "lap"}
+    people = [{"name": str(n), "log": True, "wants": wants | {"max_age": f"{n + 9} weeks"}} for n in range(subscribers)]
+    with household() as home:
+
+        def match():
+            home.site.pages["/cats"] = json.dumps(rows)
+            home.configure(subscribers=people)
+            home.run(only=[pipeline.fetch, pipeline.parse, pipeline.diff])
+            with home.watch() as watch:
+                taken = milliseconds(lambda: pipeline.match(watch, home.last_run), 1)
+            home.run(only=[pipeline.notify])
+            return taken
+
+        home.configure(shelters=[{"url": f"{home.site.url}/cats", "feed": {key: key for key in rows[0]}}])
+        times = [match(), match()]
+        rows[0]["description"] += "Purrs."
+        times.append(match())
+        people[0]["wants"] = {"words": "cats"}
+        return [*times, match()]
+
+
 def delivery():
     measuring.header("Delivery", "")
     with household() as home:
         home.start_with()
         home.configure(subscribers=[{"name": str(chat), "telegram": chat} for chat in range(1, 301)])
+        home.telegram.limits_rate = False
+        home.start_with()  # Their catch-ups.
+        home.telegram.limits_rate = True
         home.site.list(range(5))
         home.telegram.clock, home.telegram.on_send = Clock(), lambda _: time.sleep(0.15)
         command(home.folder, "run")
@@ -211,5 +250,5 @@ def briefs():
 
 if __name__ == "__main__":
     with silenced():
-        for name in sys.argv[1:] or ["parsers", "stores", "history", "delivery", "fetching", "briefs"]:
+        for name in sys.argv[1:] or ["parsers", "stores", "history", "matching", "delivery", "fetching", "briefs"]:
             globals()[name]()

@@ -57,7 +57,7 @@ def test_plain_cards_and_summaries_are_translated(home, telegram):
     home.sees([cat(0, sex="Female")])
     summary, card = telegram.messages
     assert "正在关注 Maple" in summary.text
-    for words in ("发现新猫咪", "性别: 母", "未注明：能否与狗相处", "查看完整资料"):
+    for words in ("目前在名单上", "性别: 母", "未注明：能否与狗相处", "查看完整资料"):
         assert words in card.text
 
 

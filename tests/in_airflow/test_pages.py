@@ -124,9 +124,9 @@ def test_the_asset_starts_a_users_dag_only_when_cats_arrive(home):
 
 def test_only_an_editor_can_retry_and_only_from_our_own_form(home, admin, log_in):
     home.site.list(range(6))
-    home.telegram.faults.append(Refusal(403, "Forbidden: bot was blocked by the user"))
-    home.telegram.faults.append(Refusal(403, "Forbidden: bot was blocked by the user"))
+    home.telegram.chat_faults["100"] = Refusal(403, "Forbidden: bot was blocked by the user")
     home.airflow.trigger()
+    home.telegram.chat_faults.clear()
     admin.goto(f"{home.url}/seekcat/deliveries?state=failed")
     failed = admin.locator("article", has_text="Otis")
     expect(failed).to_contain_text("blocked by the user")
