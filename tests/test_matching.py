@@ -339,3 +339,19 @@ def test_a_card_waits_one_check_for_a_profile_that_its_filter_needs(home, site, 
     assert cards.keys() == {cat_id(5), cat_id(6)}
     assert all(text.startswith("🐱 New Cat Found!") for text in cards.values())
     assert ["Not read yet: description" in text for text in cards.values()] == [False, True]
+
+
+def test_a_profile_on_a_site_with_no_known_platform_makes_a_cat_fit(home, lists, site, telegram):
+    wanting(home, {"words": "lap"})
+    lists()
+    story = (
+        "<p>Mia came to us from a farm in the spring, and has turned out to be a real lap cat who purrs all day.</p>"
+    )
+    page = '<nav><a href="/">Home</a></nav><main><h1>Mia</h1><img src="/photos/mia.png" alt="Mia">{}</main>'
+    site.pages["/cat?id=mia"] = page.format("")
+    assert lists({"name": "Mia"}) == []
+
+    site.pages["/cat?id=mia"] = page.format(story)
+    [card] = lists({"name": "Mia"}, after=2 * HOUR)
+    assert "a real lap cat" in card
+    assert telegram.messages[-1].photo == f"{site.url}/photos/mia.png"
