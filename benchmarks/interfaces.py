@@ -118,7 +118,7 @@ def _with_store(shelters):
                 "shelters",
                 "cost",
             ):
-                yield f"page /{path}", milliseconds(partial(airflow.page, path))
+                yield f"page /{path.partition('/')[0]}", milliseconds(partial(airflow.page, path))
         home.configure(subscribers=[HOME | {"digest": "daily"}])
         yield "a digest", milliseconds(lambda: home.run(only=[pipeline.digest], after=2 * DAY), 3)
 

@@ -7,7 +7,6 @@ import typer
 from typer import Argument, Option
 
 from seekcat.logs import log
-from seekcat.settings.project import Project
 
 
 def add(
@@ -21,6 +20,7 @@ def add(
     """Work out how to read a shelter's page, show its animals, and add it to the settings."""
     from seekcat.cli.trying import combined, fetch_options, look_at, tabulate
     from seekcat.settings import Shelter, editing, validate
+    from seekcat.settings.project import Project
 
     project = Project.at(Path.cwd())
     project.load_env_file()

@@ -14,9 +14,9 @@ from seekcat.cli.brief import brief
 from seekcat.domain.text import count
 from seekcat.errors import SettingsError
 from seekcat.logs import log
-from seekcat.settings.project import Project
 
 if TYPE_CHECKING:
+    from seekcat.settings.project import Project
     from seekcat.watch import Watch
 
 app = typer.Typer(
@@ -28,7 +28,9 @@ app = typer.Typer(
 )
 
 
-def _project() -> Project:
+def _project() -> "Project":
+    from seekcat.settings.project import Project
+
     return Project.at(Path.cwd())
 
 

@@ -58,10 +58,11 @@ def read_due(watch: Watch) -> None:
     with watch.store.reading() as db:
         awaited = _awaited(db, watch, now)
         due = matching.profiles_due(db, now, OTHERS_PER_RUN)
+        has_news = bool(due and (matching.due(db, now) or shelters.awaiting_summary(db)))
     seconds = SECONDS_FOR_HELD if any(cat.is_held for cat in awaited) else SECONDS_FOR_NEWS
     read_profiles(watch, awaited, seconds)
     others = _take_others(watch, due, {cat.key for cat in awaited})
-    read_profiles(watch, others, SECONDS_FOR_OTHERS_BESIDE_NEWS if awaited else SECONDS_FOR_OTHERS)
+    read_profiles(watch, others, SECONDS_FOR_OTHERS_BESIDE_NEWS if has_news else SECONDS_FOR_OTHERS)
 
 
 def _awaited(db: Db, watch: Watch, now: float) -> list[ShelterCat]:
