@@ -17,7 +17,7 @@ from seekcat.net.client import Client
 from seekcat.net.crawl import crawl
 from seekcat.net.robots import RobotsPolicy
 from seekcat.sources import profile_reader
-from seekcat.store import Db, cats, edits, matching, shelters, stays
+from seekcat.store import Db, arrivals, cats, edits, matching, shelters, stays
 from seekcat.store.cats import CatKey, ShelterCat
 from seekcat.watch import Watch
 
@@ -68,7 +68,8 @@ def read_due(watch: Watch) -> None:
 def _awaited(db: Db, watch: Watch, now: float) -> list[ShelterCat]:
     """Find the unread cats that may be news, and those of a first listing whose profiles decide a filter."""
     keys = [key for key in matching.due(db, now) if key.shelter_id in watch.shelters]
-    changed = cats.with_keys(db, keys)
+    just_arrived = {arrival.cat_id for arrival in arrivals.unmatched(db)} if keys else set()
+    changed = cats.with_keys(db, sorted(keys, key=lambda key: key.cat_id not in just_arrived))
     baselines = []
     if any(subscriber.wants for subscriber in watch.subscribers):
         for shelter_id in shelters.awaiting_summary(db) & watch.shelters.keys():
