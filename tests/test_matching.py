@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from seekcat.pipeline.match import profiles
+from seekcat.watch import roster
 from tests.household import DAY, HOME, HOUR, MINUTE, START
 from tests.standins.shelter import cat, cat_id
 
@@ -179,6 +180,20 @@ def test_cats_for_and_what_is_sent_agree(home, lists, telegram):
     rows = json.loads(home.cli("cats", "--for", "Home", "--json"))
     assert {row["id"] for row in rows if row["matches"]} == set(telegram.cats()) == {"cat0", "cat2", "cat4"}
     assert [row["why_not"] for row in rows if row["id"] == "cat1"] == [["waits for the shelter to state: bonded"]]
+
+
+@pytest.mark.parametrize("wanted", ["Maple", "Oak"])
+def test_a_cat_that_two_shelters_list_fits_if_either_entry_does(home, site, telegram, wanted):
+    home.clock.moment -= 400 * DAY
+    home.watch_shelters("maple", "oak")
+    wanting(home, {"shelters": wanted})
+    for animals in ([], [1]):
+        site.list(animals, "oak")
+        home.sees(animals)
+    [row] = json.loads(home.cli("cats", "--for", "Home", "--json"))
+    assert (telegram.cats(), row["matches"], row["shelter"]) == ([cat_id(1)], True, wanted)
+    with home.watch() as watch, watch.store.reading() as db:
+        assert len(roster.waiting_longest(db, watch, watch.subscribers[0], 3)) == 1
 
 
 def test_other_species_are_all_but_cats_and_dogs(home, lists, telegram):

@@ -4,6 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
@@ -46,7 +47,17 @@ def rows(watch: Watch, choice: Choice) -> Iterator[Row]:
     only_shelter = next(iter(shelters)) if len(shelters) == 1 else None
     status: Status = "any" if choice.include_gone else "listed"
     with watch.store.reading() as db:
-        for sighting in roster.browse(db, watch, status, choice.words, only_shelter):
+        listed = partial(roster.browse, db, watch, status, choice.words, only_shelter)
+        fits_at: dict[int, int] = {}  # Of the shelters that list one cat, the one to show.
+        if subscriber and len(shelters) > 1:
+            for sighting in listed():
+                if roster.suits(watch, subscriber, sighting):
+                    fits_at.setdefault(sighting.cat_id, sighting.shelter_id)
+        seen = set()
+        for sighting in listed():
+            if sighting.cat_id in seen or fits_at.get(sighting.cat_id, sighting.shelter_id) != sighting.shelter_id:
+                continue
+            seen.add(sighting.cat_id)
             if sighting.shelter_id in shelters and choice.sex in (None, vocabulary.sex(sighting.animal.sex)):
                 yield _row(watch, sighting, subscriber)
 

@@ -30,24 +30,23 @@ def browse(
     oldest_first: bool = False,
     skip: int = 0,
 ) -> Iterator[Sighting]:
-    """Yield each cat once, though two shelters list it."""
-    seen: set[int] = set()
+    """Yield a cat for each shelter that lists it, because a filter may pass one shelter's entry and not another's."""
     for sighting in catalog.browse(db, status, words, shelter_id, oldest_first=oldest_first, skip=skip):
         shelter = watch.shelters.get(sighting.shelter_id)
-        if shelter and shelter.watches(sighting.animal) and sighting.cat_id not in seen:
-            seen.add(sighting.cat_id)
+        if shelter and shelter.watches(sighting.animal):
             yield sighting
 
 
 def page(found: Iterable[Sighting], size: int, keep: Callable[[Sighting], bool]) -> Selection:
-    kept: list[Sighting] = []
+    """Take the next cats that pass, each once."""
+    kept: dict[int, Sighting] = {}
     for looked_at, sighting in enumerate(found):
-        is_kept = keep(sighting)
+        is_kept = sighting.cat_id not in kept and keep(sighting)
         if (is_kept and len(kept) == size) or looked_at == SEARCH_DEPTH:
-            return Selection(kept, sighting.position)
+            return Selection(list(kept.values()), sighting.position)
         if is_kept:
-            kept.append(sighting)
-    return Selection(kept, None)
+            kept[sighting.cat_id] = sighting
+    return Selection(list(kept.values()), None)
 
 
 def suits(watch: Watch, subscriber: Subscriber, sighting: Sighting) -> bool:
