@@ -121,7 +121,9 @@ def _tests(wanted: Filter, animal: Animal, shelter: str, now: float) -> Iterator
 
 def _tests_of_facts(wanted: Filter, animal: Animal, now: float) -> Iterator[KeyTest]:
     if wanted.species or "species" in wanted.must_state:
-        yield _limit(wanted, "species", _is_species(animal, wanted.species), animal.species)
+        answers = [vocabulary.is_species(animal.species, species) for species in wanted.species]
+        is_stated = bool(vocabulary.species(animal.species))
+        yield _limit(wanted, "species", _any(answers, is_stated=is_stated), animal.species)
     if wanted.sex or "sex" in wanted.must_state:
         sexes = [wanted.sex] if wanted.sex else []
         yield _limit(wanted, "sex", _is_among(vocabulary.sex(animal.sex), sexes), animal.sex)
@@ -177,13 +179,6 @@ def _unwanted_word(wanted: Filter, animal: Animal, word: str) -> KeyTest:
     if statement.answer:
         return KeyTest("description", Result.FAILS, f'has "{word}"', statement.quote)
     return KeyTest("description", Result.PASSES, None, statement.quote)
-
-
-def _is_species(animal: Animal, choices: Sequence[str]) -> bool | None:
-    species = vocabulary.species(animal.species)
-    if "other" in choices and species not in ("cat", "dog", None):
-        return True
-    return _is_among(species, choices)
 
 
 def _is_among(value: str | None, choices: Sequence[str]) -> bool | None:

@@ -51,6 +51,16 @@ def species(wording: str | None) -> str | None:
     return _only(named)
 
 
+def is_species(wording: str | None, wanted: str) -> bool | None:
+    """Reads whether an animal is of a wanted species. "other" stands for all but cats and dogs."""
+    named = species(wording)
+    if named is None:
+        return None
+    if wanted == "other":
+        return named not in ("cat", "dog")
+    return wanted in ("any", named)
+
+
 def _species_named(folded: str) -> list[str]:
     named = []
     for name, words in wordlists.SPECIES.items():

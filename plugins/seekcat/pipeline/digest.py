@@ -102,7 +102,7 @@ def _closing_lines(db: Db, watch: Watch, subscriber: Subscriber, arrived: Collec
     waits = []
     for sighting in roster.waiting_longest(db, watch, subscriber, LONGEST_WAITING):
         days = str(int((watch.clock.now() - sighting.waiting_since) / DAY))
-        if sighting.was_there_first and not sighting.animal.intake_date:
+        if sighting.has_waited_longer:
             days += "+"
         waits.append(t("{name} ({days} d)", name=clip(sighting.animal.name, 30), days=days))
     if waits:

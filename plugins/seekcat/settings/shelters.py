@@ -157,7 +157,4 @@ class Shelter(Section):
 
     def watches(self, animal: Animal) -> bool:
         """Tell whether an animal may be of the species that this shelter is watched for."""
-        species = vocabulary.species(animal.species)
-        if self.species == "other":
-            return species not in ("cat", "dog")
-        return species is None or self.species in ("any", species)
+        return vocabulary.is_species(animal.species, self.species) is not False

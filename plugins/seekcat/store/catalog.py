@@ -35,6 +35,11 @@ class Sighting(NamedTuple):
     def waiting_since(self) -> float:
         return waiting_since(self.animal, self.since)
 
+    @property
+    def has_waited_longer(self) -> bool:
+        """Tell whether `waiting_since` is only when we began to watch."""
+        return self.was_there_first and not self.animal.intake_date
+
 
 _SIGHTINGS = (
     select(entries.c.facts, shelter_cats.c.profile, stays.c.cat_id, cats.c.ref, stays.c.shelter_id)

@@ -24,7 +24,7 @@ def verdict_of(watch: Watch, subscriber_id: int, cat: ShelterCat) -> Verdict:
 
 
 def awaits_profile(watch: Watch, cat: ShelterCat, verdict: Verdict) -> bool:
-    return cat.profile is None and rests_on_profile(verdict) and is_unread(watch, cat)
+    return rests_on_profile(verdict) and is_unread(watch, cat)
 
 
 def write_card(watch: Watch, kind: CardKind, cat: ShelterCat, verdict: Verdict, language: str) -> Card:

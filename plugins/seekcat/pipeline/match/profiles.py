@@ -56,23 +56,24 @@ def is_unread(watch: Watch, cat: ShelterCat) -> bool:
 def read_due(watch: Watch) -> None:
     now = watch.clock.now()
     with watch.store.reading() as db:
-        awaited = _awaited(db, watch, now)
+        to_match = [key for key in matching.due(db, now) if key.shelter_id in watch.shelters]
+        to_summarise = shelters.awaiting_summary(db) & watch.shelters.keys()
+        awaited = _awaited(db, watch, to_match, to_summarise)
         due = matching.profiles_due(db, now, OTHERS_PER_RUN)
-        has_news = bool(due and (matching.due(db, now) or shelters.awaiting_summary(db)))
     seconds = SECONDS_FOR_HELD if any(cat.is_held for cat in awaited) else SECONDS_FOR_NEWS
     read_profiles(watch, awaited, seconds)
     others = _take_others(watch, due, {cat.key for cat in awaited})
-    read_profiles(watch, others, SECONDS_FOR_OTHERS_BESIDE_NEWS if has_news else SECONDS_FOR_OTHERS)
+    read_profiles(watch, others, SECONDS_FOR_OTHERS_BESIDE_NEWS if to_match or to_summarise else SECONDS_FOR_OTHERS)
 
 
-def _awaited(db: Db, watch: Watch, now: float) -> list[ShelterCat]:
+def _awaited(db: Db, watch: Watch, to_match: list[CatKey], to_summarise: set[int]) -> list[ShelterCat]:
     """Find the unread cats that may be news, and those of a first listing whose profiles decide a filter."""
-    keys = [key for key in matching.due(db, now) if key.shelter_id in watch.shelters]
-    just_arrived = {arrival.cat_id for arrival in arrivals.unmatched(db)} if keys else set()
-    changed = cats.with_keys(db, sorted(keys, key=lambda key: key.cat_id not in just_arrived))
+    now = watch.clock.now()
+    just_arrived = {arrival.cat_id for arrival in arrivals.unmatched(db)} if to_match else set()
+    changed = cats.with_keys(db, sorted(to_match, key=lambda key: key.cat_id not in just_arrived))
     baselines = []
     if any(subscriber.wants for subscriber in watch.subscribers):
-        for shelter_id in shelters.awaiting_summary(db) & watch.shelters.keys():
+        for shelter_id in to_summarise:
             baselines += cats.listed_at(db, shelter_id)
 
     deciding = []
