@@ -133,7 +133,7 @@ def test_a_long_outbox_is_loaded_a_little_at_a_time_and_all_arrives(any_home, te
     any_home.start_with()
     monkeypatch.setattr(outbox, "QueuedMessage", Counted)
     monkeypatch.setattr(sender, "MESSAGES_IN_MEMORY", 1)
-    monkeypatch.setattr(results, "MOST_SHOWN", 1)
+    monkeypatch.setattr(results, "MOST_ROWS", 1)
     monkeypatch.setattr(edits, "CARDS_AT_ONCE", 7)
     telegram.limits_rate = False
     telegram.faults.extend([Refusal(502, "Bad Gateway")] * 99)
@@ -160,12 +160,7 @@ def test_a_mail_holds_only_so_many_cards(home, mail, monkeypatch):
 
 def test_no_check_reads_the_whole_of_a_table_that_grows(home):
     growing = "checks pages bodies listings checkpoints cats entries shelter_cats stays arrivals announcements outbox"
-    scans = set()
-
-    def note_scans(connection, cursor, statement, values, context, is_many):
-        plan = cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", values[0] if is_many else values)
-        if "DESC\n LIMIT" not in statement:  # Those stop at the latest rows.
-            scans.update(step.removeprefix("SCAN seekcat_") for *_, step in plan.fetchall())
+    statements = []
 
     home.start_with()
     home.run()  # The day's tidying may read more.
@@ -173,7 +168,18 @@ def test_no_check_reads_the_whole_of_a_table_that_grows(home):
     home.clock.moment += 600
     with home.watch() as watch:
         with watch.store.reading() as db:
-            event.listen(db.engine, "before_cursor_execute", note_scans)
+            driver = db.connection.dbapi_connection
+        driver.set_trace_callback(statements.append)
+        event.listen(db.engine, "connect", lambda another, _: another.set_trace_callback(statements.append))
         list(pipeline.run_all(watch, Run("watched")))
+        driver.set_trace_callback(None)
+        scans = set()
+        for statement in statements:
+            if "DESC\n LIMIT" not in statement:  # Those stop at the latest rows.
+                plan = [step for *_, step in driver.execute(f"EXPLAIN QUERY PLAN {statement}")]
+                scans.update(step.removeprefix("SCAN seekcat_") for step in plan)
+                if "json_each" in statement:  # It names its rows, so it has no need to read all that wait.
+                    assert not any(step.endswith("(state=?)") for step in plan), statement
+    assert any("INSERT INTO seekcat_entries" in statement for statement in statements)
     assert "incidents USING INDEX sqlite_autoindex_seekcat_incidents_1" in scans
     assert not scans.intersection(growing.split())

@@ -10,6 +10,7 @@ from seekcat.domain.text import one_line
 
 GROUP_START = "::group::"
 GROUP_END = "::endgroup::"
+MOST_ROWS = 200
 _MARKER = re.compile(r"::(end)?group::|##\[(end)?group\]")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -49,7 +50,7 @@ def silenced() -> Iterator[None]:
         log.setLevel(logging.INFO)
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str | None]], limit: int = 200) -> None:
+def table(header: Sequence[str], rows: Sequence[Sequence[str | None]], limit: int = MOST_ROWS) -> None:
     """Log the first `limit` rows as a plain table, in one message."""
     from tabulate import tabulate  # A quiet run does without it.
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from seekcat.delivery.channels.base import SendError
 from seekcat.domain.messages import Address
+from seekcat.logs import MOST_ROWS
 from seekcat.store.outbox import QueuedMessage
-
-MOST_SHOWN = 200
 
 
 class SendResult(NamedTuple):
@@ -30,7 +29,7 @@ class Results:
     def add(self, result: SendResult) -> None:
         with self._lock:
             self.total += 1
-            if len(self.first) < MOST_SHOWN:
+            if len(self.first) < MOST_ROWS:
                 self.first.append(result)
             if result.queued.content.kind == "alert":
                 self.alerts.append(result)

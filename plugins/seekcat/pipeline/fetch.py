@@ -198,8 +198,7 @@ def _make_newest(db: Db, state: ShelterState, page_id: int, fetched: Fetched, ve
 def _prune(watch: Watch, run: Run) -> int:
     """Delete the pages, checks and listings that are older than `keep_pages`. Returns the number of pages."""
     with watch.store.writing() as db:
-        # Going by the run before this one, so that one run with a wrong clock deletes nothing.
-        before = min(watch.clock.now(), checks.last_time_before(db, run.id)) - watch.settings.keep_pages
+        before = checks.time_to_prune_by(db, run.id, watch.clock.now()) - watch.settings.keep_pages
         pruned = archive.prune(db, before)
         checkpoints.prune_history(db, before)
     return pruned

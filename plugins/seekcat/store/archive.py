@@ -8,8 +8,9 @@ import msgspec
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from seekcat.net.client import Page
-from seekcat.store import bodies
-from seekcat.store.database import Db, batches
+from seekcat.store import bodies, direct
+from seekcat.store.among import among, one_of
+from seekcat.store.database import Db
 from seekcat.store.tables import checks, pages
 
 
@@ -29,9 +30,7 @@ class ParseResult(NamedTuple):
 _FIND = select(pages.c.id).where(pages.c.shelter_id == bindparam("shelter_id"), pages.c.digest == bindparam("digest"))
 _ADD = insert(pages).returning(pages.c.id)
 _CHANGE = update(pages).where(pages.c.id == bindparam("page"))
-_RESULTS = select(pages.c.id, pages.c.parser_version, pages.c.listing_id, pages.c.error).where(
-    pages.c.id.in_(bindparam("ids", expanding=True))
-)
+_RESULTS = select(pages.c.id, pages.c.parser_version, pages.c.listing_id, pages.c.error).where(among(pages.c.id, "ids"))
 # `+ 0` keeps SQLite from reading all of a shelter's pages through the other index.
 _SAME_CONTENT = (
     select(pages.c.listing_id)
@@ -47,15 +46,15 @@ def pack(fetched: Sequence[Page]) -> PackedPages:
 
 def keep(db: Db, shelter_id: int, content: PackedPages) -> int:
     identity = {"shelter_id": shelter_id, "digest": content.digest}
-    page_id = db.scalar(_FIND, identity)
+    page_id = direct.value(db, _FIND, identity)
     if page_id is None:
-        page_id = db.scalar(_ADD, identity)
+        page_id = direct.value(db, _ADD, identity)
         bodies.add(db, shelter_id, page_id, content.plain)
     return int(page_id)
 
 
 def set_superseded(db: Db, page_id: int, at: float | None) -> None:
-    db.execute(_CHANGE, {"page": page_id, "superseded_at": at})
+    direct.execute(db, _CHANGE, {"page": page_id, "superseded_at": at})
 
 
 def pages_of(db: Db, page_id: int) -> list[Page] | None:
@@ -68,28 +67,23 @@ def pages_of(db: Db, page_id: int) -> list[Page] | None:
 
 def results(db: Db, page_ids: Collection[int]) -> dict[int, ParseResult]:
     """Load what was last read from each page. Pruned pages are left out."""
-    found = {}
-    for batch in batches(page_ids):
-        for page_id, *result in db.execute(_RESULTS, {"ids": batch}):
-            found[page_id] = ParseResult(*result)
-    return found
+    return {page_id: ParseResult(*result) for page_id, *result in direct.rows(db, _RESULTS, {"ids": page_ids})}
 
 
 def listing_with_content(db: Db, shelter_id: int, content_hash: str) -> int | None:
-    listing_id: int | None = db.scalar(_SAME_CONTENT, {"shelter": shelter_id, "content_hash": content_hash})
+    listing_id: int | None = direct.value(db, _SAME_CONTENT, {"shelter": shelter_id, "content_hash": content_hash})
     return listing_id
 
 
 def keep_result(db: Db, page_id: int, result: ParseResult, content_hash: str | None) -> None:
-    db.execute(_CHANGE, {"page": page_id, "content_hash": content_hash, **result._asdict()})
+    direct.execute(db, _CHANGE, {"page": page_id, "content_hash": content_hash, **result._asdict()})
 
 
 def prune(db: Db, before: float) -> int:
     """Delete the pages that were superseded before a time. A shelter's newest never is."""
     unparsed = select(checks.c.page_id).where(checks.c.todo.is_not(None), checks.c.todo == "parse")
     old = db.scalars(select(pages.c.id).where(pages.c.superseded_at < before, pages.c.id.not_in(unparsed))).all()
-    for batch in batches(old):
-        db.execute(delete(pages).where(pages.c.id.in_(batch)))
     if old:
+        db.execute(delete(pages).where(one_of(pages.c.id, old)))
         bodies.prune(db, old)
     return len(old)

@@ -5,7 +5,9 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
-from seekcat.store.database import Db, batches
+from seekcat.store import direct
+from seekcat.store.among import one_of
+from seekcat.store.database import Db
 from seekcat.store.outbox import FAILED, PENDING, UNSENT, QueuedMessage, change, messages_where
 from seekcat.store.tables import outbox
 
@@ -21,7 +23,7 @@ def claim(db: Db, messages: Sequence[QueuedMessage], now: float) -> bool:
     """Take all of these. False means that another sender has tried some since they were read, so roll back."""
     for queued in messages:
         values = {"message": queued.id, "tried": queued.attempts, "now": now, "claimed_until": now + CLAIM_SECONDS}
-        if not db.execute(_CLAIM, values).rowcount:
+        if not direct.execute(db, _CLAIM, values):
             return False
     return True
 
@@ -32,7 +34,7 @@ def release(db: Db, ids: Collection[int]) -> None:
 
 def record(db: Db, ids: Collection[int], **outcome: Any) -> None:
     """End an attempt, and its claim."""
-    db.execute(_RECORD, [{"message": message_id} | outcome for message_id in ids])
+    direct.execute_many(db, _RECORD, [{"message": message_id} | outcome for message_id in ids])
 
 
 def freeze(db: Db, ids: Collection[int], bundle: str) -> None:
@@ -59,7 +61,7 @@ def retry(db: Db) -> int:
 
 def retry_at(db: Db, address_ids: Collection[int], *, only_blameless: bool = False) -> int:
     statement = _RETRY.where(outbox.c.strikes == 0) if only_blameless else _RETRY
-    return sum(db.execute(statement.where(outbox.c.address_id.in_(batch))).rowcount for batch in batches(address_ids))
+    return db.execute(statement.where(one_of(outbox.c.address_id, address_ids))).rowcount
 
 
 def retry_one(db: Db, message_id: int) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from seekcat.domain.messages import NEWS, Address
-from seekcat.store.database import Db, batches, insert_new
+from seekcat.store.database import Db, insert_new
 from seekcat.store.outbox import FAILED, UNSENT, QueuedMessage, change, close, messages_where
 from seekcat.store.stays import is_listed
 from seekcat.store.tables import addresses, outbox, subscribers
@@ -112,5 +112,4 @@ def unsent_alerts(db: Db, topic_prefix: str) -> list[QueuedMessage]:
 
 def blame(db: Db, ids: Collection[int]) -> None:
     """Count a refusal against the messages themselves."""
-    for batch in batches(ids):
-        db.execute(update(outbox).where(outbox.c.id.in_(batch)).values(strikes=outbox.c.strikes + 1))
+    change(db, ids, strikes=outbox.c.strikes + 1)

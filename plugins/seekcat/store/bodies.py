@@ -9,7 +9,9 @@ from collections.abc import Collection
 import zstandard
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
-from seekcat.store.database import Db, batches
+from seekcat.store import direct
+from seekcat.store.among import one_of
+from seekcat.store.database import Db
 from seekcat.store.tables import bodies, pages, shelters
 
 SLIGHT = 200
@@ -24,7 +26,7 @@ _LOAD = select(bodies.c.packed, bodies.c.base_id).where(_THIS)
 _ADD = insert(bodies)
 _CHANGE = update(bodies).where(_THIS)
 _newest = bodies.alias()
-_PRESENT_BASE = select(bodies, _newest.c.drifts.label("drifts_now")).where(
+_PRESENT_BASE = select(*bodies.c["page_id", "packed", "base_id"], _newest.c.drifts).where(
     shelters.c.id == bindparam("shelter"),
     _newest.c.page_id == shelters.c.page_id,
     bodies.c.page_id == func.coalesce(_newest.c.base_id, _newest.c.page_id),
@@ -32,38 +34,40 @@ _PRESENT_BASE = select(bodies, _newest.c.drifts.label("drifts_now")).where(
 
 
 def add(db: Db, shelter_id: int, page_id: int, plain: bytes) -> None:
-    base = db.execute(_PRESENT_BASE, {"shelter": shelter_id}).first()
+    base = direct.first_row(db, _PRESENT_BASE, {"shelter": shelter_id})
     if base is None:
         _add_whole(db, page_id, plain, drifts=0)
         return
-    base_plain = _unpack_chain(db, base.packed, base.base_id)
+    base_id, packed, base_of_base, drifts = base
+    base_plain = _unpack_chain(db, packed, base_of_base)
     assert base_plain is not None, "a base outlives the pages that rest on it"
     difference = _pack_against(base_plain, plain)
     has_drifted = len(difference) > SLIGHT
-    drifts = base.drifts_now + has_drifted
+    drifts += has_drifted
     if has_drifted and drifts % DRIFTS_PER_BASE == 0:
         _add_whole(db, page_id, plain, drifts)
         if drifts % DRIFTS_PER_CHAIN:
-            db.execute(_CHANGE, {"page": base.page_id, "packed": _pack_against(plain, base_plain), "base_id": page_id})
+            repacked = _pack_against(plain, base_plain)
+            direct.execute(db, _CHANGE, {"page": base_id, "packed": repacked, "base_id": page_id})
     else:
-        db.execute(_ADD, {"page_id": page_id, "packed": difference, "base_id": base.page_id, "drifts": drifts})
+        direct.execute(db, _ADD, {"page_id": page_id, "packed": difference, "base_id": base_id, "drifts": drifts})
 
 
 def _add_whole(db: Db, page_id: int, plain: bytes, drifts: int) -> None:
-    db.execute(_ADD, {"page_id": page_id, "packed": zstandard.compress(plain), "base_id": None, "drifts": drifts})
+    direct.execute(db, _ADD, {"page_id": page_id, "packed": zstandard.compress(plain), "drifts": drifts})
 
 
 def load(db: Db, page_id: int) -> bytes | None:
     """Give a page's bytes, or None once they are pruned."""
-    row = db.execute(_LOAD, {"page": page_id}).first()
-    return _unpack_chain(db, row.packed, row.base_id) if row else None
+    row = direct.first_row(db, _LOAD, {"page": page_id})
+    return _unpack_chain(db, *row) if row else None
 
 
 def _unpack_chain(db: Db, packed: bytes, base_id: int | None) -> bytes | None:
     differences = []
     while base_id:
         differences.append(packed)
-        row = db.execute(_LOAD, {"page": base_id}).first()
+        row = direct.first_row(db, _LOAD, {"page": base_id})
         if row is None:  # Another run has pruned them meanwhile.
             return None
         packed, base_id = row
@@ -93,7 +97,4 @@ def prune(db: Db, page_ids: Collection[int]) -> None:
     is_archived = select(pages.c.id).where(pages.c.id == bodies.c.page_id).exists()
     unused = delete(bodies).where(~is_base, ~is_archived).returning(bodies.c.base_id)
     while page_ids:
-        bases: set[int] = set()
-        for batch in batches(page_ids):
-            bases.update(filter(None, db.scalars(unused.where(bodies.c.page_id.in_(batch)))))
-        page_ids = bases
+        page_ids = set(filter(None, db.scalars(unused.where(one_of(bodies.c.page_id, page_ids)))))

@@ -10,7 +10,8 @@ from sqlalchemy import ColumnElement, bindparam, insert, or_, select, update
 from seekcat.domain import search
 from seekcat.domain.animals import Animal, Entry, Profile
 from seekcat.domain.changes import Change
-from seekcat.store.bulk import among, execute_many
+from seekcat.store import direct
+from seekcat.store.among import among
 from seekcat.store.database import Db, batches, upsert
 from seekcat.store.tables import arrivals, cats, changes, entries, shelter_cats, stays
 
@@ -75,14 +76,14 @@ _CHANGE = update(shelter_cats).where(shelter_cats.c.cat_id == bindparam("cat"), 
 
 def create(db: Db, number: int) -> list[int]:
     refs = [secrets.token_hex(8) for _ in range(number)]
-    execute_many(db, _ADD, [{"ref": ref} for ref in refs])
-    return sorted(db.scalars(_IDS, {"refs": refs}).all()) if refs else []
+    direct.execute_many(db, _ADD, [{"ref": ref} for ref in refs])
+    return sorted(direct.column(db, _IDS, {"refs": refs})) if refs else []
 
 
 def get(db: Db, cat_ids: Collection[int]) -> dict[CatKey, ShelterCat]:
     """Load what every shelter says of these cats."""
     found = {}
-    for row in db.execute(_CATS, {"cats": cat_ids}).all() if cat_ids else ():
+    for row in direct.rows(db, _CATS, {"cats": cat_ids}) if cat_ids else ():
         cat = _shelter_cat(row)
         found[cat.key] = cat
     return found
@@ -95,7 +96,7 @@ def with_keys(db: Db, keys: Collection[CatKey]) -> list[ShelterCat]:
 
 def listed_at(db: Db, shelter_id: int) -> list[ShelterCat]:
     """Load the cats that a shelter lists, and that `diff` has decided on."""
-    rows = db.execute(_LISTED, {"shelter": shelter_id}).all()
+    rows = direct.rows(db, _LISTED, {"shelter": shelter_id})
     return [_shelter_cat(row) for row in rows]
 
 
@@ -119,18 +120,18 @@ def called(db: Db, id_or_name: str) -> list[ShelterCat]:
 
 def current_entries(db: Db, shelter_id: int, cat_ids: Collection[int]) -> dict[int, Entry]:
     """Load a shelter's latest entry for each of these cats that it has listed."""
-    rows = db.execute(_CURRENT, {"shelter": shelter_id, "cats": cat_ids}).all() if cat_ids else ()
+    rows = direct.rows(db, _CURRENT, {"shelter": shelter_id, "cats": cat_ids}) if cat_ids else ()
     return {cat_id: Entry(entry_id, facts, cat_id) for entry_id, facts, cat_id in rows}
 
 
 def listed_since(db: Db, shelter_id: int, moment: float) -> set[int]:
-    return set(db.scalars(_RECENT, {"shelter": shelter_id, "since": moment}).all())
+    return set(direct.column(db, _RECENT, {"shelter": shelter_id, "since": moment}))
 
 
 def with_matching_keys(db: Db, keys: Collection[str], except_shelter: int | None) -> dict[str, list[Entry]]:
     """Load the shelters' latest entries that have one of these keys."""
     found = defaultdict(list)
-    for entry_id, facts, cat_id, key in db.execute(_BY_KEY, {"keys": keys, "shelter": except_shelter or 0}).all():
+    for entry_id, facts, cat_id, key in direct.rows(db, _BY_KEY, {"keys": keys, "shelter": except_shelter or 0}):
         found[key].append(Entry(entry_id, facts, cat_id))
     return found
 
@@ -145,7 +146,7 @@ def set_current(db: Db, shelter_id: int, latest: Iterable[CurrentEntry]) -> None
 
 def keep_profile(db: Db, cat: ShelterCat, profile: Profile) -> None:
     values = {"profile": profile} | _indexed(cat.listed.with_profile(profile))
-    db.execute(_CHANGE, {"cat": cat.cat_id, "shelter": cat.shelter_id, **values})
+    direct.execute(db, _CHANGE, {"cat": cat.cat_id, "shelter": cat.shelter_id, **values})
 
 
 def _indexed(animal: Animal) -> dict[str, str | None]:
@@ -158,8 +159,7 @@ def index_again(db: Db) -> None:
     for batch in batches(db.scalars(select(cats.c.id))):
         found = get(db, batch).values()
         rows = [{"cat": cat.cat_id, "shelter": cat.shelter_id} | _indexed(cat.animal) for cat in found]
-        if rows:
-            db.execute(_CHANGE, rows)
+        direct.execute_many(db, _CHANGE, rows)
 
 
 def add_changes(db: Db, found: Sequence[Change]) -> None:

@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, bindparam, insert, select, tuple_, update
 
 from seekcat.domain.clock import Period
 from seekcat.domain.stays import Check, Checkpoint
-from seekcat.store.bulk import execute_many
-from seekcat.store.database import Db, batches
+from seekcat.store import direct
+from seekcat.store.among import one_of
+from seekcat.store.database import Db
 from seekcat.store.tables import checks, pages
 
 
@@ -53,7 +54,7 @@ def _todo(step: str) -> ColumnElement[bool]:
 
 
 def add(db: Db, new: Sequence[NewCheck]) -> None:
-    execute_many(db, _ADD, [check._asdict() | {"todo": "parse" if check.page_id else "diff"} for check in new])
+    direct.execute_many(db, _ADD, [check._asdict() | {"todo": "parse" if check.page_id else "diff"} for check in new])
 
 
 def _rows(db: Db, *conditions: ColumnElement[bool]) -> list[CheckRow]:
@@ -68,10 +69,7 @@ def archived(db: Db, shelter_ids: Collection[int], period: Period) -> list[Check
     """Load the checks in a period whose pages are still kept."""
     is_kept = select(pages.c.id).where(pages.c.id == checks.c.page_id).exists()
     is_within = (checks.c.at >= period.start) & (checks.c.at < period.end)
-    found = []
-    for batch in batches(shelter_ids):
-        found += _rows(db, checks.c.shelter_id.in_(batch), is_within, is_kept)
-    return found
+    return _rows(db, one_of(checks.c.shelter_id, shelter_ids), is_within, is_kept)
 
 
 def unparsed(db: Db) -> list[CheckRow]:
@@ -80,7 +78,7 @@ def unparsed(db: Db) -> list[CheckRow]:
 
 def set_outcomes(db: Db, outcomes: Mapping[int, CheckOutcome]) -> None:
     rows = [{"check": check_id, "todo": "diff", **outcome._asdict()} for check_id, outcome in outcomes.items()]
-    execute_many(db, _CHANGE, rows)
+    direct.execute_many(db, _CHANGE, rows)
 
 
 def shelters_to_diff(db: Db) -> set[int]:
@@ -107,7 +105,7 @@ def since(db: Db, shelter_id: int, checkpoint: Checkpoint | None) -> list[Check]
 
 
 def at_moment(db: Db, shelter_id: int, at: float) -> CheckRow:
-    return CheckRow(*db.execute(_AT_MOMENT, {"shelter": shelter_id, "at": at}).all()[-1])
+    return CheckRow(*direct.rows(db, _AT_MOMENT, {"shelter": shelter_id, "at": at})[-1])
 
 
 def first_time(db: Db) -> float | None:
@@ -115,6 +113,7 @@ def first_time(db: Db) -> float | None:
     return first
 
 
-def last_time_before(db: Db, run: str) -> float:
-    """Give the time of the latest check that another run made, or 0."""
-    return db.scalar(select(checks.c.at).where(checks.c.run != run).order_by(checks.c.id.desc()).limit(1)) or 0
+def time_to_prune_by(db: Db, run: str, now: float) -> float:
+    """Give the time of the latest check that another run made, or 0. So one run with a wrong clock deletes nothing."""
+    latest = select(checks.c.at).where(checks.c.run != run).order_by(checks.c.id.desc()).limit(1)
+    return min(now, db.scalar(latest) or 0)

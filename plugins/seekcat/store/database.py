@@ -1,5 +1,6 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,7 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from seekcat.domain.redaction import conceal
 from seekcat.errors import StoreError
-from seekcat.store.bulk import execute_many
+from seekcat.store import direct
 from seekcat.store.migrations import migrate
 
 Db = Connection
@@ -53,8 +54,8 @@ class Store:
         try:
             with self._engine.connect() as db:
                 yield db
-        except DBAPIError as error:
-            reason = str(error.orig).splitlines()[0]
+        except (DBAPIError, sqlite3.Error) as error:
+            reason = str(getattr(error, "orig", error)).splitlines()[0]
             advice = next((text for sign, text in _ADVICE.items() if sign in reason.lower()), "Check it")
             raise StoreError(
                 f"The store {self.name} cannot be used: {reason}. {advice}; the next run carries on."
@@ -118,16 +119,16 @@ def _insert(dialect: str, table: Table, replacing: tuple[str, ...]) -> Insert:
 def insert_new(db: Db, table: Table, rows: Sequence[dict[str, Any]]) -> None:
     """Insert the rows that break no unique constraint."""
     if rows:
-        execute_many(db, _insert(db.dialect.name, table, ()), rows)
+        direct.execute_many(db, _insert(db.dialect.name, table, ()), rows)
 
 
 def upsert(db: Db, table: Table, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
-        execute_many(db, _insert(db.dialect.name, table, tuple(rows[0])), rows)
+        direct.execute_many(db, _insert(db.dialect.name, table, tuple(rows[0])), rows)
 
 
 def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    """Split items, to keep statements under the databases' limit on parameters and transactions short."""
+    """Split items into lists of at most this size."""
     items = list(items)
     for start in range(0, len(items), size):
         yield items[start : start + size]

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, or_, update
 
 from seekcat.domain.messages import Card, Edit
+from seekcat.store import direct
+from seekcat.store.among import among, one_of
 from seekcat.store.cats import CatKey
-from seekcat.store.database import Db, batches
-from seekcat.store.outbox import QUEUED, QueuedMessage, change
+from seekcat.store.database import Db
+from seekcat.store.outbox import QUEUED, UNSENT, QueuedMessage, change
 from seekcat.store.tables import outbox
 
 
@@ -20,12 +22,11 @@ class StaleCard(NamedTuple):
     about: CatKey
 
 
-_UNSENT = outbox.c.state.in_(("pending", "failed"))
-_MARK = update(outbox).where(
-    outbox.c.cat_id.in_(bindparam("cats", expanding=True)),
-    outbox.c.kind != "test",
-    or_(_UNSENT, (outbox.c.state == "sent") & outbox.c.inbox.startswith("telegram:")),
-)
+_STATE = outbox.c.state + ""  # Or SQLite may go by the state's index, and read all that waits.
+_IS_UNSENT = (_STATE == "pending") | (_STATE == "failed")
+_OF_CATS = update(outbox).where(among(outbox.c.cat_id, "cats"), outbox.c.kind != "test")
+_MARK = _OF_CATS.where(_IS_UNSENT | ((_STATE == "sent") & outbox.c.inbox.startswith("telegram:")))
+_MARK_UNSENT = _OF_CATS.where(_IS_UNSENT)
 _IS_SETTLED = or_(outbox.c.claimed_until <= bindparam("now"), outbox.c.state == "sent")
 _STALE = (
     QUEUED.add_columns(outbox.c.shown, outbox.c.message_id)
@@ -37,15 +38,14 @@ _REMOVE = delete(outbox).where(outbox.c.topic == bindparam("topic")).returning(o
 
 
 def mark_stale(db: Db, cat_ids: Collection[int], *, only_unsent: bool = False) -> None:
-    statement = _MARK.where(_UNSENT) if only_unsent else _MARK
-    for batch in batches(cat_ids):
-        db.execute(statement, {"cats": batch, "stale": True})
+    if cat_ids:
+        direct.execute(db, _MARK_UNSENT if only_unsent else _MARK, {"cats": cat_ids, "stale": True})
 
 
 def mark_waiting_stale(db: Db, address_ids: Collection[int]) -> None:
-    cards = update(outbox).where(_UNSENT, outbox.c.cat_id.is_not(None), outbox.c.kind != "test").values(stale=True)
-    for batch in batches(address_ids):
-        db.execute(cards.where(outbox.c.address_id.in_(batch)))
+    cards = update(outbox).where(UNSENT, outbox.c.cat_id.is_not(None), outbox.c.kind != "test").values(stale=True)
+    if address_ids:
+        db.execute(cards.where(one_of(outbox.c.address_id, address_ids)))
 
 
 def take_stale(db: Db, now: float, limit: int) -> list[StaleCard]:

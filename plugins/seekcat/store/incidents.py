@@ -3,6 +3,7 @@
 from sqlalchemy import Text, bindparam, cast, delete, select, update
 
 from seekcat.domain.incidents import ADDRESS, Incident, IncidentKind
+from seekcat.store import direct
 from seekcat.store.database import Db, upsert
 from seekcat.store.tables import addresses, incidents
 
@@ -34,7 +35,7 @@ def add_failure(db: Db, subject: str, name: str, cause: str, *, lasting: bool = 
 
 
 def end(db: Db, subject: str, name: str) -> None:
-    db.execute(_END, {"of": subject, "name": name})
+    direct.execute(db, _END, {"of": subject, "name": name})
 
 
 def mark_told(db: Db, subject: str, alert: str) -> None:

@@ -11,8 +11,9 @@ from sqlalchemy import bindparam, delete, insert, select, union, update
 
 from seekcat.domain.animals import Animal, Entry, Listing
 from seekcat.domain.coverage import Coverage
-from seekcat.store.bulk import among, execute_many
-from seekcat.store.database import Db, batches
+from seekcat.store import direct
+from seekcat.store.among import among, one_of
+from seekcat.store.database import Db
 from seekcat.store.tables import checks, entries, listings, pages, shelter_cats
 
 
@@ -63,7 +64,7 @@ def hash_listing(listing: Listing) -> HashedListing:
 
 def keep(db: Db, shelter_id: int, listing: HashedListing) -> int:
     identity = {"shelter_id": shelter_id, "digest": listing.digest}
-    listing_id = db.scalar(_FIND, identity)
+    listing_id = direct.value(db, _FIND, identity)
     if listing_id is None:
         entry_ids = _pack_ids(_keep_entries(db, shelter_id, listing.animals))
         contents = {
@@ -72,7 +73,7 @@ def keep(db: Db, shelter_id: int, listing: HashedListing) -> int:
             "trusted_ids": listing.trusted_ids,
             "coverage": listing.coverage,
         }
-        listing_id = db.scalar(_ADD, identity | contents)
+        listing_id = direct.value(db, _ADD, identity | contents)
     return int(listing_id)
 
 
@@ -84,13 +85,13 @@ def _keep_entries(db: Db, shelter_id: int, animals: dict[int, Animal]) -> list[i
             {"shelter_id": shelter_id, "digest": digest, "source_id": animals[digest].id, "facts": animals[digest]}
             for digest in new
         ]
-        execute_many(db, _ADD_ENTRY, rows)
+        direct.execute_many(db, _ADD_ENTRY, rows)
         ids |= _entry_ids(db, shelter_id, new)
     return list(ids.values())
 
 
 def _entry_ids(db: Db, shelter_id: int, digests: Collection[int]) -> dict[int, int]:
-    return dict(db.execute(_BY_DIGEST, {"shelter": shelter_id, "digests": digests}).all())
+    return direct.mapping(db, _BY_DIGEST, {"shelter": shelter_id, "digests": digests})
 
 
 def _pack_ids(ids: list[int]) -> bytes:
@@ -106,28 +107,28 @@ def _unpack_ids(packed: bytes) -> list[int]:
 def load(db: Db, listing_id: int | None) -> StoredListing:
     if listing_id is None:
         return StoredListing([])
-    row = db.execute(_LOAD, {"id": listing_id}).one()
-    return StoredListing(_unpack_ids(row.entry_ids), row.unreadable, row.trusted_ids, row.coverage or Coverage())
+    [(packed_ids, unreadable, trusted_ids, coverage)] = direct.rows(db, _LOAD, {"id": listing_id})
+    return StoredListing(_unpack_ids(packed_ids), unreadable, trusted_ids, coverage or Coverage())
 
 
 def load_entries(db: Db, entry_ids: Collection[int]) -> list[Entry]:
     """Load entries, oldest first."""
-    return [Entry(*row) for row in db.execute(_ENTRIES, {"ids": entry_ids}).all()]
+    return [Entry(*row) for row in direct.rows(db, _ENTRIES, {"ids": entry_ids})]
 
 
 def entries_with_ids(db: Db, shelter_id: int, source_ids: Collection[str]) -> list[Entry]:
     """Load all that a shelter has said of known cats under these ids of its own, latest first."""
-    found = [Entry(*row) for row in db.execute(_BY_SOURCE_ID, {"shelter": shelter_id, "ids": source_ids})]
+    found = [Entry(*row) for row in direct.rows(db, _BY_SOURCE_ID, {"shelter": shelter_id, "ids": source_ids})]
     return sorted(found, key=lambda entry: -entry.id)
 
 
 def cats_of(db: Db, entry_ids: Collection[int]) -> dict[int, int | None]:
-    return dict(db.execute(_CATS, {"ids": entry_ids}).all())
+    return direct.mapping(db, _CATS, {"ids": entry_ids})
 
 
 def assign_cats(db: Db, cat_by_entry: Mapping[int, int]) -> None:
     rows = [{"entry": entry_id, "cat_id": cat_id} for entry_id, cat_id in cat_by_entry.items()]
-    execute_many(db, _CHANGE_ENTRY, rows)
+    direct.execute_many(db, _CHANGE_ENTRY, rows)
 
 
 def prune(db: Db, shelter_id: int, also_keep: Collection[int]) -> None:
@@ -144,5 +145,4 @@ def prune(db: Db, shelter_id: int, also_keep: Collection[int]) -> None:
     outdated = set(db.scalars(select(entries.c.id).where(entries.c.shelter_id == shelter_id, ~is_current)))
     for packed in db.scalars(select(listings.c.entry_ids).where(own)):
         outdated.difference_update(_unpack_ids(packed))
-    for batch in batches(outdated):
-        db.execute(delete(entries).where(entries.c.id.in_(batch)))
+    db.execute(delete(entries).where(one_of(entries.c.id, outdated)))

@@ -8,8 +8,10 @@ import msgspec
 import zstandard
 from sqlalchemy import bindparam, delete, select, update
 
+from seekcat.store import direct
+from seekcat.store.among import among
 from seekcat.store.cats import CatKey, ShelterCat
-from seekcat.store.database import Db, batches, upsert
+from seekcat.store.database import Db, upsert
 from seekcat.store.tables import announcements, shelter_cats, subscribers
 
 Numbers = dict[int, int]
@@ -24,11 +26,11 @@ class Counted(NamedTuple):
 _KEY = select(shelter_cats.c.cat_id, shelter_cats.c.shelter_id)
 _AT_SHELTER = shelter_cats.c.shelter_id == bindparam("shelter")
 _CHANGE = update(shelter_cats).where(_AT_SHELTER, shelter_cats.c.cat_id == bindparam("cat"))
-_CHANGE_MANY = update(shelter_cats).where(_AT_SHELTER, shelter_cats.c.cat_id.in_(bindparam("cats", expanding=True)))
+_CHANGE_MANY = update(shelter_cats).where(_AT_SHELTER, among(shelter_cats.c.cat_id, "cats"))
 _SCHEDULE_PROFILES = _CHANGE_MANY.where(shelter_cats.c.profile_due_at.is_(None))
 _COUNT_READ = _CHANGE.values(profile_reads=shelter_cats.c.profile_reads + 1)
 _KEEP_JUDGED = _CHANGE.where(shelter_cats.c.judged_facts.is_(None))
-_TOLD = select(announcements).where(announcements.c.cat_id.in_(bindparam("cats", expanding=True)))
+_TOLD = select(announcements).where(among(announcements.c.cat_id, "cats"))
 _TOLD_TO = _TOLD.with_only_columns(announcements.c.cat_id, announcements.c.number).where(
     announcements.c.subscriber_id == bindparam("subscriber")
 )
@@ -42,14 +44,13 @@ def _which(key: CatKey) -> dict[str, int]:
 
 
 def request(db: Db, shelter_id: int, cat_ids: Collection[int]) -> None:
-    for batch in batches(cat_ids):
-        db.execute(_CHANGE_MANY, {"shelter": shelter_id, "cats": batch, "match_at": 0})
+    if cat_ids:
+        direct.execute(db, _CHANGE_MANY, {"shelter": shelter_id, "cats": cat_ids, "match_at": 0})
 
 
 def remember_judged_facts(db: Db, as_judged: Sequence[ShelterCat]) -> None:
     """Keep the facts that cats are about to lose, unless older ones are kept, so that a card can say what changed."""
-    if as_judged:
-        db.execute(_KEEP_JUDGED, [_which(cat.key) | {"judged_facts": cat.animal} for cat in as_judged])
+    direct.execute_many(db, _KEEP_JUDGED, [_which(cat.key) | {"judged_facts": cat.animal} for cat in as_judged])
 
 
 def due(db: Db, now: float) -> list[CatKey]:
@@ -58,13 +59,11 @@ def due(db: Db, now: float) -> list[CatKey]:
 
 def finish(db: Db, next_times: Mapping[CatKey, float | None]) -> None:
     done = {"is_held": False, "judged_facts": None}
-    if next_times:
-        db.execute(_CHANGE, [_which(key) | done | {"match_at": moment} for key, moment in next_times.items()])
+    direct.execute_many(db, _CHANGE, [_which(key) | done | {"match_at": moment} for key, moment in next_times.items()])
 
 
 def hold(db: Db, keys: Collection[CatKey]) -> None:
-    if keys:
-        db.execute(_CHANGE, [_which(key) | {"is_held": True} for key in keys])
+    direct.execute_many(db, _CHANGE, [_which(key) | {"is_held": True} for key in keys])
 
 
 def bring_forward(db: Db, times: Mapping[CatKey, float]) -> None:
@@ -78,8 +77,8 @@ def bring_forward(db: Db, times: Mapping[CatKey, float]) -> None:
 def schedule_profiles(db: Db, shelter_id: int, cat_ids: Collection[int], now: float, *, at_once: bool = False) -> None:
     """Have profiles read. Those that are planned for later keep their time, unless they are wanted at once."""
     statement = _CHANGE_MANY if at_once else _SCHEDULE_PROFILES
-    for batch in batches(cat_ids):
-        db.execute(statement, {"shelter": shelter_id, "cats": batch, "profile_due_at": now})
+    if cat_ids:
+        direct.execute(db, statement, {"shelter": shelter_id, "cats": cat_ids, "profile_due_at": now})
 
 
 def profiles_due(db: Db, now: float, limit: int) -> list[CatKey]:
@@ -88,21 +87,20 @@ def profiles_due(db: Db, now: float, limit: int) -> list[CatKey]:
 
 
 def postpone_profiles(db: Db, keys: Collection[CatKey], until: float | None) -> None:
-    if keys:
-        db.execute(_CHANGE, [_which(key) | {"profile_due_at": until} for key in keys])
+    direct.execute_many(db, _CHANGE, [_which(key) | {"profile_due_at": until} for key in keys])
 
 
 def count_profile_reads(db: Db, next_times: Mapping[CatKey, float]) -> None:
-    if next_times:
-        db.execute(_COUNT_READ, [_which(key) | {"profile_due_at": moment} for key, moment in next_times.items()])
+    direct.execute_many(
+        db, _COUNT_READ, [_which(key) | {"profile_due_at": moment} for key, moment in next_times.items()]
+    )
 
 
 def told(db: Db, cat_ids: Collection[int]) -> dict[int, Numbers]:
     """Give, for each cat, the subscribers who have had a card or a link for it."""
     found: dict[int, Numbers] = defaultdict(dict)
-    for batch in batches(cat_ids):
-        for cat_id, subscriber_id, number in db.execute(_TOLD, {"cats": batch}).all():
-            found[cat_id][subscriber_id] = number
+    for cat_id, subscriber_id, number in direct.rows(db, _TOLD, {"cats": cat_ids}):
+        found[cat_id][subscriber_id] = number
     return found
 
 
@@ -131,7 +129,7 @@ def counted(db: Db, cat_ids: Set[int]) -> dict[int, list[Counted]]:
 
 def add_counted(db: Db, subscriber_id: int, cats: Numbers) -> None:
     """Note the cats that a summary or a catch-up has counted. They are too many for rows."""
-    before = db.scalar(_COUNTED, {"subscriber": subscriber_id})
+    before = direct.value(db, _COUNTED, {"subscriber": subscriber_id})
     _set_counted(db, subscriber_id, _unpack(before) | cats if before else cats)
 
 
@@ -142,7 +140,7 @@ def uncount(db: Db, cat_ids: Set[int]) -> None:
 
 def _set_counted(db: Db, subscriber_id: int, cats: Numbers) -> None:
     packed = zstandard.compress(msgspec.msgpack.encode(cats))
-    db.execute(_CHANGE_SUBSCRIBER, {"subscriber": subscriber_id, "counted": packed})
+    direct.execute(db, _CHANGE_SUBSCRIBER, {"subscriber": subscriber_id, "counted": packed})
 
 
 def _unpack(counted_cats: bytes) -> Numbers:
@@ -154,7 +152,4 @@ def filters_matched_under(db: Db) -> dict[int, str | None]:
 
 
 def told_to(db: Db, subscriber_id: int, cat_ids: Collection[int]) -> Numbers:
-    found: Numbers = {}
-    for batch in batches(cat_ids):
-        found.update(db.execute(_TOLD_TO, {"subscriber": subscriber_id, "cats": batch}).all())
-    return found
+    return direct.mapping(db, _TOLD_TO, {"subscriber": subscriber_id, "cats": cat_ids})

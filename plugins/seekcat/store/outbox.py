@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Executable, Text, bindparam, cast, delete,
 
 from seekcat.domain.messages import Address, Edit, Fit, Message
 from seekcat.store import tables
+from seekcat.store.among import among, one_of
 from seekcat.store.cats import CatKey
 from seekcat.store.database import Db, batches, insert_new
 from seekcat.store.stays import is_listed
@@ -59,7 +60,7 @@ _PENDING_AT = QUEUED.where(
 _DUE_AT = _PENDING_AT.where(_DUE)
 _OF_CAT = outbox.c.cat_id == bindparam("cat")
 _DUE_AT_OF_CAT = _DUE_AT.where(_OF_CAT)
-_WITH_IDS = QUEUED.where(outbox.c.id.in_(bindparam("ids", expanding=True)))
+_WITH_IDS = QUEUED.where(among(outbox.c.id, "ids"))
 _UNWRITTEN = QUEUED.where(_DUE, outbox.c.writer.is_(None), outbox.c.attempts == 0).order_by(outbox.c.id)
 
 
@@ -70,8 +71,8 @@ def messages_where(db: Db, *conditions: ColumnElement[bool]) -> list[QueuedMessa
 
 
 def change(db: Db, ids: Collection[int], *conditions: ColumnElement[bool], **values: Any) -> None:
-    for batch in batches(ids):
-        db.execute(update(outbox).where(outbox.c.id.in_(batch), *conditions).values(**values))
+    if ids:
+        db.execute(update(outbox).where(one_of(outbox.c.id, ids), *conditions).values(**values))
 
 
 def queue(
@@ -151,9 +152,7 @@ def discard_heartbeats(db: Db, sent_before: float) -> None:
 def last_heartbeat(db: Db, address_ids: Collection[int]) -> float:
     """Give the time of the latest heartbeat for any of these addresses, or 0."""
     latest = select(func.max(outbox.c.queued_at)).where(outbox.c.kind == "heartbeat")
-    return max(
-        (db.scalar(latest.where(outbox.c.address_id.in_(batch))) or 0 for batch in batches(address_ids)), default=0
-    )
+    return db.scalar(latest.where(one_of(outbox.c.address_id, address_ids))) or 0
 
 
 def last_queued(db: Db, kinds: Collection[str]) -> float:
@@ -192,10 +191,7 @@ def _one_by_one(db: Db, query: Executable, values: dict[str, Any]) -> Iterator[Q
 def _take(db: Db, ids: Collection[int], condition: ColumnElement[bool], **values: Any) -> set[int]:
     """Change those of these messages that nobody has tried to send, and that meet a condition."""
     taking = update(outbox).where(PENDING, outbox.c.attempts == 0, condition).values(**values).returning(outbox.c.id)
-    taken: set[int] = set()
-    for batch in batches(ids):
-        taken.update(db.scalars(taking.where(outbox.c.id.in_(batch))))
-    return taken
+    return set(db.scalars(taking.where(one_of(outbox.c.id, ids))))
 
 
 def take_for_list(db: Db, ids: Collection[int]) -> set[int]:

@@ -11,8 +11,9 @@ from sqlalchemy import delete, insert, select, update
 from seekcat.domain import search
 from seekcat.domain.animals import Animal
 from seekcat.store import cats, marks
+from seekcat.store.among import one_of
 from seekcat.store.cats import CatKey, ShelterCat
-from seekcat.store.database import Db, batches
+from seekcat.store.database import Db
 from seekcat.store.outbox import OPEN
 from seekcat.store.tables import arrivals, changes, entries, outbox, shelter_cats, stays
 
@@ -62,15 +63,14 @@ def cats_to_shorten(db: Db, gone_before: float, limit: int) -> list[CatKey]:
 
 def shorten_cats(db: Db, keys: list[CatKey], announced_before: float) -> None:
     """Keep of these cats only the short facts, by which they are shown and known again."""
-    for batch in batches(keys):
-        for cat in cats.with_keys(db, batch):
-            _shorten(db, cat)
-        cat_ids = [key.cat_id for key in batch]
-        is_listed = select(stays.c.cat_id).where(stays.c.cat_id == changes.c.cat_id, stays.c.gone_at.is_(None)).exists()
-        db.execute(delete(changes).where(changes.c.cat_id.in_(cat_ids), ~is_listed))
-        # That a run announced the cat still counts, but no longer which.
-        was_news = (arrivals.c.cat_id.in_(cat_ids), arrivals.c.run.is_not(None))
-        db.execute(update(arrivals).where(*was_news, arrivals.c.at < announced_before).values(run=""))
+    for cat in cats.with_keys(db, keys):
+        _shorten(db, cat)
+    cat_ids = [key.cat_id for key in keys]
+    is_listed = select(stays.c.cat_id).where(stays.c.cat_id == changes.c.cat_id, stays.c.gone_at.is_(None)).exists()
+    db.execute(delete(changes).where(one_of(changes.c.cat_id, cat_ids), ~is_listed))
+    # That a run announced the cat still counts, but no longer which.
+    was_news = (one_of(arrivals.c.cat_id, cat_ids), arrivals.c.run.is_not(None))
+    db.execute(update(arrivals).where(*was_news, arrivals.c.at < announced_before).values(run=""))
 
 
 def _shorten(db: Db, cat: ShelterCat) -> None:

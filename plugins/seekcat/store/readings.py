@@ -7,6 +7,7 @@ import zstandard
 from sqlalchemy import bindparam, select
 
 from seekcat.domain.animals import Animal
+from seekcat.store import direct
 from seekcat.store.database import Db, upsert
 from seekcat.store.tables import readings
 
@@ -17,7 +18,7 @@ _LOAD = select(readings.c.packed).where(
 
 
 def load(db: Db, shelter_id: int, parser_version: str) -> dict[int, Animal | None]:
-    packed = db.scalar(_LOAD, {"shelter": shelter_id, "version": parser_version})
+    packed = direct.value(db, _LOAD, {"shelter": shelter_id, "version": parser_version})
     return _DECODER.decode(zstandard.decompress(packed)) if packed else {}
 
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import delete, func, select
 
+from seekcat.store import direct
+from seekcat.store.among import among
 from seekcat.store.database import Db, upsert
 from seekcat.store.tables import forwardings, paces
 
-_FREE_AT = select(func.max(paces.c.free_at)).where(paces.c.key.in_(bindparam("keys", expanding=True)))
+_FREE_AT = select(func.max(paces.c.free_at)).where(among(paces.c.key, "keys"))
 
 
 def free_at(db: Db, keys: list[str]) -> float:
-    return db.scalar(_FREE_AT, {"keys": keys}) or 0
+    return direct.value(db, _FREE_AT, {"keys": keys}) or 0
 
 
 def hold(db: Db, until: Mapping[str, float]) -> None:

@@ -4,8 +4,9 @@ from sqlalchemy import ColumnElement, Table, func, insert, select, update
 
 from seekcat.domain.stays import Check
 from seekcat.store import tables
+from seekcat.store.among import one_of
 from seekcat.store.checks import CheckRow
-from seekcat.store.database import Db, batches
+from seekcat.store.database import Db
 from seekcat.store.tables import announcements, arrivals, checkpoints, checks, outbox, shelters
 
 _NEVER_NEEDED = (tables.paces, tables.briefs, tables.vectors)
@@ -58,5 +59,4 @@ def replay(scratch: Db, check: CheckRow) -> None:
 
 
 def diff_again(scratch: Db, done: list[Check]) -> None:
-    for batch in batches(done):
-        scratch.execute(update(checks).where(checks.c.id.in_([check.id for check in batch])).values(todo="diff"))
+    scratch.execute(update(checks).where(one_of(checks.c.id, [check.id for check in done])).values(todo="diff"))

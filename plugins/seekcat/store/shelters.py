@@ -7,7 +7,8 @@ from msgspec import Struct
 from sqlalchemy import bindparam, insert, select, update
 
 from seekcat.domain.stays import HistoryState
-from seekcat.store.bulk import among, execute_many
+from seekcat.store import direct
+from seekcat.store.among import among
 from seekcat.store.database import Db
 from seekcat.store.tables import shelters
 
@@ -58,7 +59,7 @@ def add(db: Db, values: list[dict[str, Any]]) -> None:
 
 
 def states(db: Db, ids: Collection[int]) -> dict[int, ShelterState]:
-    return {row.id: ShelterState(*row) for row in db.execute(_STATES, {"ids": ids}).all()}
+    return {row[0]: ShelterState(*row) for row in direct.rows(db, _STATES, {"ids": ids})}
 
 
 def awaiting_summary(db: Db) -> set[int]:
@@ -66,11 +67,11 @@ def awaiting_summary(db: Db) -> set[int]:
 
 
 def change(db: Db, shelter_id: int, **values: Any) -> None:
-    db.execute(_CHANGE, {"shelter": shelter_id, **values})
+    direct.execute(db, _CHANGE, {"shelter": shelter_id, **values})
 
 
 def save(db: Db, changed: Collection[ShelterState], *columns: str) -> None:
     values = []
     for state in changed:
         values.append({"shelter": state.id} | {name: getattr(state, name) for name in columns})
-    execute_many(db, _CHANGE, values)
+    direct.execute_many(db, _CHANGE, values)

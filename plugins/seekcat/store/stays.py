@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, or_, select, upda
 
 from seekcat.domain.arrivals import Presence
 from seekcat.domain.stays import Stay
-from seekcat.store.bulk import among
+from seekcat.store import direct
+from seekcat.store.among import among
 from seekcat.store.cats import CatKey
 from seekcat.store.database import Db, upsert
 from seekcat.store.tables import shelters, stays
@@ -39,22 +40,22 @@ def is_listed(cat_id: ColumnElement[Any]) -> ColumnElement[bool]:
 def staying(db: Db, cat_ids: Collection[int]) -> dict[int, list[int]]:
     """Give the watched shelters from which each cat has not gone. A cat that has gone from all is left out."""
     found = defaultdict(list)
-    for cat_id, shelter_id in db.execute(_STAYING, {"cats": cat_ids}):
+    for cat_id, shelter_id in direct.rows(db, _STAYING, {"cats": cat_ids}):
         found[cat_id].append(shelter_id)
     return dict(found)
 
 
 def present(db: Db, cat_ids: Collection[int], *, only_judged: bool = False) -> set[CatKey]:
     """Say which shelters list these cats."""
-    return {CatKey(*row) for row in db.execute(_JUDGED if only_judged else _LISTING, {"cats": cat_ids})}
+    return {CatKey(*row) for row in direct.rows(db, _JUDGED if only_judged else _LISTING, {"cats": cat_ids})}
 
 
 def still_open(db: Db, shelter_id: int) -> list[Stay]:
-    return [Stay(*row) for row in db.execute(_OPEN, {"shelter": shelter_id}).all()]
+    return [Stay(*row) for row in direct.rows(db, _OPEN, {"shelter": shelter_id})]
 
 
 def ended(db: Db, shelter_id: int, cat_ids: Collection[int]) -> list[Stay]:
-    return [Stay(*row) for row in db.execute(_ENDED, {"shelter": shelter_id, "cats": cat_ids})] if cat_ids else []
+    return [Stay(*row) for row in direct.rows(db, _ENDED, {"shelter": shelter_id, "cats": cat_ids})] if cat_ids else []
 
 
 def save(db: Db, shelter_id: int, changed: Iterable[Stay]) -> None:
@@ -76,17 +77,17 @@ def shelters_to_judge(db: Db) -> set[int]:
 
 
 def unjudged(db: Db, shelter_id: int) -> set[int]:
-    return set(db.scalars(_UNJUDGED, {"shelter": shelter_id}).all())
+    return set(direct.column(db, _UNJUDGED, {"shelter": shelter_id}))
 
 
 def mark(db: Db, shelter_id: int, cat_ids: Collection[int], *, judged: bool) -> None:
     if cat_ids:
-        db.execute(_MARK, {"shelter": shelter_id, "cats": cat_ids, "todo": None if judged else "judge"})
+        direct.execute(db, _MARK, {"shelter": shelter_id, "cats": cat_ids, "todo": None if judged else "judge"})
 
 
 def presences(db: Db, cat_ids: Collection[int]) -> dict[int, list[Presence]]:
     """Load each cat's stays at every shelter. One that is no longer watched lists nobody."""
     found = defaultdict(list)
-    for cat_id, start, end in db.execute(_PRESENCES, {"cats": cat_ids}) if cat_ids else ():
+    for cat_id, start, end in direct.rows(db, _PRESENCES, {"cats": cat_ids}) if cat_ids else ():
         found[cat_id].append(Presence(start, end))
     return found

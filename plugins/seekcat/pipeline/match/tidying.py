@@ -10,8 +10,7 @@ _TIDIED_ON = "tidied on day"
 
 def tidy_daily(watch: Watch, run: Run) -> None:
     with watch.store.reading() as db:
-        # Going by the run before this one, so that one run with a wrong clock deletes nothing.
-        now = min(watch.clock.now(), checks.last_time_before(db, run.id))
+        now = checks.time_to_prune_by(db, run.id, watch.clock.now())
         today = str(int(now // DAY))
         if not now or marks.get(db, _TIDIED_ON) == today:
             return
