@@ -242,7 +242,7 @@ def test_every_sex_that_discovery_picks_from_a_card_is_understood(sex):
 
 @pytest.mark.parametrize("age", ["3 Jahre", "3 años", "3 anni", "3 jaar", "3 lata", "36 maanden", "36ケ月"])
 def test_an_age_that_discovery_picks_from_a_card_is_understood(age):
-    picked = re.search(wordings.AGE, f"Posted 2 days ago, seit 2 Jahren hier, 5 m from you, {age}")[0]
+    picked = wordings.AGE.search(f"Posted 2 days ago, seit 2 Jahren hier, 5 m from you, {age}")[0]
     assert (picked, months(picked)[0]) == (age, pytest.approx(36))
 
 

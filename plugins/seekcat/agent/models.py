@@ -2,13 +2,13 @@
 
 import math
 import os
-import re
 from typing import Any
 from urllib.parse import urlsplit
 
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
 
+from seekcat.domain import lazy_re
 from seekcat.domain.redaction import conceal
 from seekcat.errors import ModelError
 from seekcat.settings import ModelChoice
@@ -16,8 +16,8 @@ from seekcat.settings.credentials import Credentials
 
 MAX_OUTPUT_TOKENS = 4_000
 _OLLAMA_PORT = 11434
-_LOOPBACK = re.compile(r"(?i)^(https?://)(127\.0\.0\.1|localhost|\[::1\])(?=[:/]|$)")
-_DEEPSEEK_MODEL = re.compile(r"deepseek-(flash|pro|v[4-9])")
+_LOOPBACK = lazy_re.compile(r"(?i)^(https?://)(127\.0\.0\.1|localhost|\[::1\])(?=[:/]|$)")
+_DEEPSEEK_MODEL = lazy_re.compile(r"deepseek-(flash|pro|v[4-9])")
 
 
 def build(choice: ModelChoice, credentials: Credentials, timeout: float) -> BaseChatModel:

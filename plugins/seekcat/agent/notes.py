@@ -1,21 +1,21 @@
 """Reduces what a model wrote to short plain text that leads nowhere, and checks its quotes."""
 
 import html
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from seekcat.agent.points import MOST_POINTS, Point, pick
+from seekcat.domain import lazy_re
 from seekcat.domain.messages import Fit
 from seekcat.domain.text import clip, one_line, without_links
 
 MAX_LENGTH = 300
 MAX_QUOTE = 120
-_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Each Chinese or Japanese character is one.
-_LINE_BREAK_TAG = re.compile(r"(?i)<(br|/p)\s*/?>")
-_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|[*`]+|~~|(?<!\w)_+|_+(?!\w)|(?m:^\s*[#>]+)")
+_QUOTED = lazy_re.compile(r'["“]([^"“”]+)["”]')
+_WORD = lazy_re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Each Chinese or Japanese character is one.
+_LINE_BREAK_TAG = lazy_re.compile(r"(?i)<(br|/p)\s*/?>")
+_MARKDOWN_LINK = lazy_re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+_MARKUP = lazy_re.compile(r"</?[a-zA-Z][^<>]*>|[*`]+|~~|(?<!\w)_+|_+(?!\w)|(?m:^\s*[#>]+)")
 
 
 class Note(NamedTuple):

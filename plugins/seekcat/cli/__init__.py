@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 from seekcat.cli import terminal
@@ -11,6 +12,7 @@ from seekcat.errors import SeekcatError
 
 def main() -> None:
     gc.set_threshold(50_000)  # The default spends a sixth of a run looking for cycles that are not there.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them opens every installed package.
     atexit.register(gc.freeze)  # Saves a last collection on the way out.
     terminal.attach()
     try:

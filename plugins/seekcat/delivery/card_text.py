@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from seekcat.domain import ages, statements, vocabulary
+from seekcat.domain import ages, lazy_re, statements, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.clock import DAY, MONTH, WEEK, YEAR
 from seekcat.domain.filters import COMPANY
@@ -22,8 +22,8 @@ _REMARKS = {
     "sample": translatable("Sample card: this one was already listed."),
     "test": translatable("Test card: this one is not new."),
 }
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。\uff01\uff1f]")
-_RUN_ON = re.compile(r"\.(?=[A-Z][a-z ])")
+_SENTENCE_END = lazy_re.compile(r"[.!?](?=\s)|[。\uff01\uff1f]")
+_RUN_ON = lazy_re.compile(r"\.(?=[A-Z][a-z ])")
 
 
 class Room(NamedTuple):

@@ -1,7 +1,6 @@
 """Sets messages in the templates. Every value is escaped as it goes in."""
 
 import html
-import re
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from seekcat.delivery.card_text import ROOMS, Room, card_fields
+from seekcat.domain import lazy_re
 from seekcat.domain.clock import MINUTE
 from seekcat.domain.messages import Card, Edit, Message, Notice
 from seekcat.domain.text import clip
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 CAPTION_LIMIT = 1_024
-_LINK = re.compile(r'<a href="([^"]*)">([^<]*)</a>')
-_TAG = re.compile(r"<[^<>]*>")
+_LINK = lazy_re.compile(r'<a href="([^"]*)">([^<]*)</a>')
+_TAG = lazy_re.compile(r"<[^<>]*>")
 
 
 def fields(message: Message, room: Room = ROOMS[0]) -> dict[str, Any]:

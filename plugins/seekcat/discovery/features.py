@@ -265,7 +265,7 @@ def _alt_text(elements: list["Tag"]) -> str:
 
 
 def count_facts(text: str) -> int:
-    kinds = (patterns.SEX, wordings.AGE, wordings.BORN, _OTHER_FACT)
+    kinds = (patterns.SEX, wordings.AGE.pattern, wordings.BORN.pattern, _OTHER_FACT)
     return len([kind for kind in kinds if re.search(kind, text)])
 
 

@@ -36,7 +36,7 @@ _PHRASE = re.compile(
     r"(?i)^(an?|be|become|get|give|make|find|join|explore|discover|help|see|visit|meet the|open the|start|save|send) "
     r"| (an?|to|for|with|from|in|on|at|us|you|is|are|para|tu|su|pour|für|zu) \w| (us|you)$|[>»→]$"
 )
-_FACTS = (patterns.SEX, wordings.AGE, patterns.ANIMAL_FACT, rf"(?:{LABELS['breed']})\b")
+_FACTS = (patterns.SEX, wordings.AGE.pattern, patterns.ANIMAL_FACT, rf"(?:{LABELS['breed']})\b")
 _AFTER_GREETING = rf"(?i)^(?:{patterns.GREETING})?(.+?)[!.]*$"
 _WHOLE_TEXT = "(.+)"
 _GREETED = re.compile(_AFTER_GREETING)

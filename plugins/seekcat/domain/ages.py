@@ -10,7 +10,7 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from seekcat.domain import wordlists
+from seekcat.domain import lazy_re, wordlists
 from seekcat.domain.animals import Animal
 from seekcat.domain.clock import MONTH, YEAR
 from seekcat.domain.wordlists import any_of
@@ -27,14 +27,14 @@ _MAX_WORDING = 200
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,3})?"
 # One group for each unit, in the order of AGE_UNITS.
 _UNIT = "|".join(f"({any_of(*words)})" for words in wordlists.AGE_UNITS.values())
-_AMOUNT = re.compile(
+_AMOUNT = lazy_re.compile(
     rf"(?<![\d.])(?:({_NUMBER}) ?(?:[-\u2013~〜]|to|bis|à|\ba|tot|do) ?)?(-?{_NUMBER})\+?[ -]?(?:{_UNIT})(?![a-z])"
 )
-_UNDER = re.compile(
+_UNDER = lazy_re.compile(
     r"\b(under|less than|up to|unter|moins d|menos? d|hasta|até\b|fino a|(minder|jonger) dan|onder|poniżej|mniej)"
     "|<|未満|以下"
 )
-_OVER = re.compile(
+_OVER = lazy_re.compile(
     r"\b(over|more than|older|über|plus d|(más|mais|più) d|oltre|(meer|ouder) dan|ponad|powyżej)|>|\+|以上"
 )
 # Shelters draw these lines in different places, so the ranges overlap.
@@ -45,13 +45,13 @@ _GROUP_RANGES = {
     "adult": AgeRange(YEAR, inf),
     "senior": AgeRange(7 * YEAR, inf),
 }
-_HALF = re.compile(r"(?<![\d/])(?:(\d+) +)?1/2(?![\d/])")
-_SHORT_YEAR = re.compile(r"(?<![\d./])(\d\d?/\d\d?/|\d\d\.\d\d\.)([0-3]\d)(?![\d./])")
+_HALF = lazy_re.compile(r"(?<![\d/])(?:(\d+) +)?1/2(?![\d/])")
+_SHORT_YEAR = lazy_re.compile(r"(?<![\d./])(\d\d?/\d\d?/|\d\d\.\d\d\.)([0-3]\d)(?![\d./])")
 # Japanese offices count the years of an era. These are the years before each one's first.
 _ERAS = {"令和": 2018, "平成": 1988}
-_YEAR_OF_ERA = re.compile(rf"({'|'.join(_ERAS)})(\d\d?)")
-_AND_A_HALF = re.compile(r"(?<=\d) (?:and a half|וחצי)")
-_NUMBER_WORD = re.compile(rf"\b(?:{any_of(*wordlists.NUMBERS)})\b")
+_YEAR_OF_ERA = lazy_re.compile(rf"({'|'.join(_ERAS)})(\d\d?)")
+_AND_A_HALF = lazy_re.compile(r"(?<=\d) (?:and a half|וחצי)")
+_NUMBER_WORD = lazy_re.compile(rf"\b(?:{any_of(*wordlists.NUMBERS)})\b")
 _MONTHS = (
     *("jan|jän", "feb|fév", "mar|mär", "apr|avr", "may|mai", "jun|juin"),
     *("jul|juil", "aug|aoû", "sep", "oct|okt", "nov", "dec|dez|déc"),
@@ -59,11 +59,11 @@ _MONTHS = (
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _UNIX_EPOCH = date(1970, 1, 1)
 _EARLIEST_INTAKE = "1990-01-01"
-_SLASHED_DATE = re.compile(r"(?<!\d)(\d\d?)/(\d\d?)/(\d{4})")
+_SLASHED_DATE = lazy_re.compile(r"(?<!\d)(\d\d?)/(\d\d?)/(\d{4})")
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[^\W\d]{{0,7}}\.?"
 _DATES = [
-    re.compile(rf"(?<!\d){pattern}")
+    lazy_re.compile(rf"(?<!\d){pattern}")
     for pattern in (
         rf"{_YEAR}[-/.年](?P<month>\d\d?)(?!\d)(?:[-/.月](?P<day>\d\d?))?",
         rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",

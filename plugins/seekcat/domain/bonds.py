@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from seekcat.domain import prose
+from seekcat.domain import lazy_re, prose
 from seekcat.domain.prose import HEDGES, NEGATION, PAST, Phrase, Statement, any_word
 from seekcat.domain.wordlists import COMPANIONS, PARENTS, PEOPLE, SIBLINGS
 
@@ -23,27 +23,27 @@ _PARTNER = (
 )
 _GO = r"(?:be (?:adopted|rehomed|homed|placed|kept)|go(?: home| to (?:a|their) (?:new |forever )?home)?|stay|remain)"
 _MUST = r"(?:must|needs? to|ha(?:s|ve) to|should|(?:can|will) only)"
-_BOND = re.compile(
+_BOND = lazy_re.compile(
     rf"(?i)\b(?:(?:bonded(?: pair)?|{_MUST} {_GO}(?: together)?) (?:with |to |w/ ?){_PARTNER}"
     rf"|bonded (?:[a-z]+ )?(?:pair|duo|trio|couple|boys|girls|{SIBLINGS}|buddy|partner)\b(?:,? (?P<mate>{_FULL_NAME}))?"
     r"|bonded(?=\s*(?:$|[^\w\s-]|-\s)| (?:and|so|but)\b)"
     rf"|{_MUST} {_GO} (?:together|as a pair)|(?:cannot|can't|must not) be (?:separated|split up)(?! from))"
 )
-_LEADS_TO_BONDED = re.compile(r"(?i)(?:^\W*|(?:\b(?:are|is|am)(?:n't)?|'re|'m) (?:\w+ ){0,2})$")
-_APART = re.compile(r"(?i)\bcan be (?:adopted|rehomed|homed) (?:separately|individually|apart)\b")
-_LABELLED = re.compile(r"(?i)\bbonded(?: pair)? ?[:?] ?(?:(?P<yes>yes)|(?P<no>no)|unknown)\b")
-_BARE_NOTE = re.compile(r"(?i)\bbonded\b(?! (?:with|to)\b)")
-_NEGATED = re.compile(rf"(?i)\b(?:{NEGATION}|non)\b(?! only| just)[ -]*(?:[\w']+ ){{0,3}}$")
+_LEADS_TO_BONDED = lazy_re.compile(r"(?i)(?:^\W*|(?:\b(?:are|is|am)(?:n't)?|'re|'m) (?:\w+ ){0,2})$")
+_APART = lazy_re.compile(r"(?i)\bcan be (?:adopted|rehomed|homed) (?:separately|individually|apart)\b")
+_LABELLED = lazy_re.compile(r"(?i)\bbonded(?: pair)? ?[:?] ?(?:(?P<yes>yes)|(?P<no>no)|unknown)\b")
+_BARE_NOTE = lazy_re.compile(r"(?i)\bbonded\b(?! (?:with|to)\b)")
+_NEGATED = lazy_re.compile(rf"(?i)\b(?:{NEGATION}|non)\b(?! only| just)[ -]*(?:[\w']+ ){{0,3}}$")
 _NOT_A_FACT = any_word(HEDGES, "fees?|discount|consider|considering|when|once|prefer")
 _PAST = any_word(PAST)
-_CAME_TOGETHER = re.compile(r"(?i)\b(?:came|surrendered|arrived|found|rescued|brought)\b.* as (?:a |part of a )?$")
+_CAME_TOGETHER = lazy_re.compile(r"(?i)\b(?:came|surrendered|arrived|found|rescued|brought)\b.* as (?:a |part of a )?$")
 _ENDED = any_word("or|passed|died|until|fees?|discount|separately|(?:was|been|got) adopted")
-_IS_A_PERSON = re.compile(rf"(?i)\W*(?:her|his|my|our|a) (?:{PEOPLE})\b")
-_TWO_NAMES = re.compile(rf"(?i)^\W*(?P<first>{_NAME})\s*(?:&|\+|/|\band\b)\s*(?P<second>{_NAME})")
-_SUBJECTS = re.compile(
+_IS_A_PERSON = lazy_re.compile(rf"(?i)\W*(?:her|his|my|our|a) (?:{PEOPLE})\b")
+_TWO_NAMES = lazy_re.compile(rf"(?i)^\W*(?P<first>{_NAME})\s*(?:&|\+|/|\band\b)\s*(?P<second>{_NAME})")
+_SUBJECTS = lazy_re.compile(
     rf"(?i)\s*(?:(?P<first>{_NAME})|s?he) (?:and|&) (?:(?:her|his|my) (?:{_KIN}),? )?(?P<second>{_NAME})\b(?!')"
 )
-_OWN = re.compile(r"(?i)\b(?:her|his|my) $")
+_OWN = lazy_re.compile(r"(?i)\b(?:her|his|my) $")
 
 
 class Bond(NamedTuple):

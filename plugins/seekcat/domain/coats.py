@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 
 # Each meaning, and its other spellings. They are applied in this order.
 _BREED_SPELLINGS = {
@@ -44,7 +44,7 @@ _COLOR_SPELLINGS = {
     "chocolate": "choc",
     "lilac": "lil",
 }
-_PATTERNS_IN_ONE_WORD = re.compile(r"\b(seal|flame|lynx|blue|lilac)(point)\b")
+_PATTERNS_IN_ONE_WORD = lazy_re.compile(r"\b(seal|flame|lynx|blue|lilac)(point)\b")
 # What a coat is as well, though the shelter does not spell it out.
 _IMPLIED = {
     "tuxedo": {"black", "white"},
@@ -66,7 +66,7 @@ _HAIR_LENGTHS = frozenset(["shorthair", "mediumhair", "longhair"])
 _LONG_HAIRED = frozenset(["coon", "persian", "himalayan", "ragdoll", "birman", "siberian", "norwegian", "angora"])
 _FILLERS = frozenset(["and", "with", "w", "or", "und", "et", "cat", "cats", "breed", "color", "colour", "coat"])
 _NO_STATEMENT = frozenset(["mix", "other", "unknown", "various", "multi", "kitten"])
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = lazy_re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 
 
 @lru_cache(maxsize=8_192)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from seekcat.domain import prose
+from seekcat.domain import lazy_re, prose
 from seekcat.domain.prose import any_word
 
 NOUNS = {
@@ -43,7 +43,7 @@ _NO_TAG = (
     rf"|adults? only(?: {HOME})?|(?:{NOUN}) free {HOME}"
 )
 _LIMITING_TAG = any_word("selective|depends|older|teens?|teenagers|preferred", _SOME_CHILDREN)
-_YOUNG_CHILDREN_TOO = re.compile(r"\b(?:young|younger|small) (?=kid|child)")
+_YOUNG_CHILDREN_TOO = lazy_re.compile(r"\b(?:young|younger|small) (?=kid|child)")
 
 
 @lru_cache(maxsize=4_096)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from seekcat.domain import prose, vocabulary, wordlists
+from seekcat.domain import lazy_re, prose, vocabulary, wordlists
 from seekcat.domain.company import AGE_LIMIT, FRIENDLY, GETS_ON, HOME, ITEM, LIST, NAMES, NOUN, NOUNS, PETS, named_in
 from seekcat.domain.prose import HEDGES, NEGATION, PAST, Phrase, Statement, any_word
 
@@ -21,33 +21,33 @@ _END = (
     rf"|{_IS_BEST}| for (?:me|her|him|them|this|us)\b"
     r"| (?:in|at|of) (?:(?:the|a|your|her|his|my|their) )?(?:new |forever |next )?(?:home|house|household|family)\b)"
 )
-_LABELLED = re.compile(
+_LABELLED = lazy_re.compile(
     rf"(?i)\b(?:(?:{GETS_ON}|can live with) )?{LIST} ?(?::|\?| [-\u2013]) ?"
     r"(?P<answer>yes|no(?! (?-i:[a-z]))|unknown|untested|not tested|unsure|maybe|n/a)\b"
 )
-_REFUSES = re.compile(
+_REFUSES = lazy_re.compile(
     rf"(?i)\b(?:(?:(?:{NEGATION})(?: really| very)? (?:{GETS_ON}|like|tolerate)|dislikes|hates"
     rf"|(?:cannot|can't|can not|(?:must|should)(?: not|n't)) (?:live|be (?:placed|homed|rehomed|housed)|go)"
     rf"(?: (?:in|to|into) a {HOME})? with|not suitable for a {HOME} with) {LIST}|(?:not|isn't) {FRIENDLY}){_END}"
 )
-_HOME_WITHOUT = re.compile(
+_HOME_WITHOUT = lazy_re.compile(
     rf"(?i)\b(?:(?:no|without) {LIST}|(?:{NOUN})[ -]free {HOME}|adults?[ -]only {HOME}|adults[ -]only"
     rf"|(?:only|single|one)[ -](?:cat|pet) {HOME}){_END}"
 )
-_ONLY_PET = re.compile(rf"(?i)\b(?:only|sole|solo) (?:{NOUNS['cats']}|{PETS})\b{_END}")
-_ACCEPTS = re.compile(rf"(?i)\b(?:(?:{GETS_ON}|loves?|adores?)(?: both)? {LIST}|{FRIENDLY}){_END}")
+_ONLY_PET = lazy_re.compile(rf"(?i)\b(?:only|sole|solo) (?:{NOUNS['cats']}|{PETS})\b{_END}")
+_ACCEPTS = lazy_re.compile(rf"(?i)\b(?:(?:{GETS_ON}|loves?|adores?)(?: both)? {LIST}|{FRIENDLY}){_END}")
 
-_NEED = re.compile(
+_NEED = lazy_re.compile(
     r"(?i)\b(?:must|needs?|requires?|ha(?:s|ve) to|should|prefers?|wants?|would like|looking for|seeking|happiest"
     r"|(?:do|does|be|fit|thrives?|suited) best|best (?:suited|off|as|in)|only (?:go|be))\b"
 )
 _MAX_WORDS_AFTER_NEED = 9
-_LEADS_TO_HOME = re.compile(r"(?i)(?:\b(?:with|and|has|are|an?|needs|requires|prefers)|,|\b" + HOME + r")\s+$")
-_LEADS_TO_ONLY = re.compile(r"(?i)\b(?:be|being|as|is|am|\w+'[sm]) (?:the |an |your )?(?:one and )?$")
-_STANDS_ALONE = re.compile(
+_LEADS_TO_HOME = lazy_re.compile(r"(?i)(?:\b(?:with|and|has|are|an?|needs|requires|prefers)|,|\b" + HOME + r")\s+$")
+_LEADS_TO_ONLY = lazy_re.compile(r"(?i)\b(?:be|being|as|is|am|\w+'[sm]) (?:the |an |your )?(?:one and )?$")
+_STANDS_ALONE = lazy_re.compile(
     r"(?i)(?:^|[^\w\s'/-]|(?:^|\s)-|\b(?:so|but|please|sorry|absolutely|strictly|definitely))\s*$"
 )
-_MERELY_POSSIBLE = re.compile(
+_MERELY_POSSIBLE = lazy_re.compile(
     r"(?i)\b(?:fine|ok|okay|happy|content|great|well|good) (?:as|being|in|with|without)\b|\b(?:also|even|or|either)\b"
 )
 _NEW_THOUGHT = any_word("so|but|therefore|now")
@@ -55,7 +55,7 @@ _NOT_A_RULE = any_word(HEDGES, PAST, "foster|current|currently|lives|living")
 _OTHER_SUBJECT = any_word(wordlists.PEOPLE, wordlists.SIBLINGS, wordlists.PARENTS, "dog|resident|you|anyone|landlord")
 _NEGATED = any_word(NEGATION)
 _FUTURE = any_word(r"would|will|should|can|to be|\w+'(?:d|ll)")
-_RETRACTION = re.compile(
+_RETRACTION = lazy_re.compile(
     r"(?i)^\W*(?:or|no problem)\b|\b(?:unless|except|other than|yet|at first|right now|for now|as long as|if)\b"
     r"|\b(?:but|though|although|however|or)\b.*\b(?:them|one|ones|older|teens|teenagers|could|might|may)\b"
     r"|\bso\b.*\b(?:untested|tested|unknown|unsure|sure|know|say|tell)\b"

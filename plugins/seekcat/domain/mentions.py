@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from seekcat.domain import prose, wordlists
+from seekcat.domain import lazy_re, prose, wordlists
 from seekcat.domain.prose import NEGATION, Phrase, Statement, any_word
 
 # Thai, kana, Chinese characters and Hangul: words run on, or take their endings with no space.
@@ -24,32 +24,32 @@ _RESULT = (
 )
 _GAP = r"[ :=(は\u2013-]{0,3}?"
 _LINK = r"(?: (?:snap|combo|status|tests?|tested|testing|results?|is|was|were|are|came|back|both|all|and)\b|[:,]){0,6}"
-_OWN_RESULT = re.compile(rf"(?i){_GAP}{_RESULT}")
-_SHARED_RESULT = re.compile(rf"(?i){_OTHER_TESTS}{_LINK}{_GAP}{_RESULT}")
-_RESULT_BEFORE = re.compile(
+_OWN_RESULT = lazy_re.compile(rf"(?i){_GAP}{_RESULT}")
+_SHARED_RESULT = lazy_re.compile(rf"(?i){_OTHER_TESTS}{_LINK}{_GAP}{_RESULT}")
+_RESULT_BEFORE = lazy_re.compile(
     rf"(?i)\b(?:(?P<positive>{_POSITIVE})|{_NEGATIVE}|free|clear)(?:ly)?(?: tests?| results?)?"
     rf"(?:(?P<bound> (?:for|of|from|auf|au|pour)(?: both| the)?) (?:\w+(?: \w+)?(?: \(\w+\))?{_AND}){{0,3}}"
     rf"|:? \(?(?:{_TEST}{_AND}){{0,3}})(?:{_TEST} \()?$"
 )
-_TWO_RESULTS = re.compile(
+_TWO_RESULTS = lazy_re.compile(
     rf"(?i)(?P<other>/{_TEST})?(?: status| test)?[ :(]{{1,3}}"
     rf"(?P<first>{_POSITIVE}|{_NEGATIVE}|[+-]) ?/ ?(?P<second>{_POSITIVE}|{_NEGATIVE}|[+-])"
 )
 _LATER_RESULT = any_word(_POSITIVE, _NEGATIVE)
-_HAS = re.compile(r"(?i)\b(?:has|have|with|carries) $")
-_ROUTINE_BEFORE = re.compile(
+_HAS = lazy_re.compile(r"(?i)\b(?:has|have|with|carries) $")
+_ROUTINE_BEFORE = lazy_re.compile(
     r"(?i)\b(?:(?:un)?test\w*|screen\w*|check\w*|vaccin\w*|shots?|protect\w*)(?: \w+){0,2}? (?:for|against|auf|gegen)"
     rf" (?:[\w-]+{_AND}){{0,4}}$|\b(?:tested|test) \(?(?:{_TEST}{_AND}){{0,3}}$"
 )
-_ROUTINE_AFTER = re.compile(
+_ROUTINE_AFTER = lazy_re.compile(
     rf"(?i){_OTHER_TESTS}[ -](?:(?:snap|combo|blood) )?"
     r"(?:test\w*|screen\w*|vaccin\w*|vax\w*|shots?|booster|prevent\w*|status|getestet)\b"
 )
-_ANSWER = re.compile(
+_ANSWER = lazy_re.compile(
     r"(?i)(?: \w+)? ?(?:[:?]| -) ?(?:(?P<no>no|none|nein|non)|unknown|untested|not tested|n/a|pending)"
     r"(?=\s*(?:$|[^\w\s-])|\s+(?-i:[A-Z]))"
 )
-_SUFFIX_OF_DENIAL = re.compile(r"(?i)-free\b|(?:では|じゃ|は|も)?(?:ない|なし|ありません)")
+_SUFFIX_OF_DENIAL = lazy_re.compile(r"(?i)-free\b|(?:では|じゃ|は|も)?(?:ない|なし|ありません)")
 _DENIERS = rf"{NEGATION}|non|without|kein\w{{0,2}}|nicht|ohne|pas|sans|aucune?"
 # A negation reaches across these words and no others, so that "not only shy" and "never stops playing" deny nothing.
 _FILLERS = (
@@ -57,19 +57,19 @@ _FILLERS = (
     "|signs?|symptoms?|history|evidence|known|considered|needs?|requires?|shown?|carry|diagnosed|suffer|from|part"
     r"|good|like|fan|get along|tested|test|positive|(?<=\ba )\w+|de|du"
 )
-_DENIAL = re.compile(
+_DENIAL = lazy_re.compile(
     rf"(?i)\b(?:{_DENIERS})[ -](?:(?:{_FILLERS}) ){{0,5}}"
     rf"(?:(?:[\w-]+, ){{0,2}}[\w-]+(?: [\w-]+)?(?:,? n?or |/)(?:(?:{_FILLERS}) ){{0,2}}|(?:{_TEST}{_AND}){{1,3}})?$"
     r"|(?:不是?|不太|没有?|沒有?|无|無|非)$"
 )
-_OF_A_RELATIVE = re.compile(
+_OF_A_RELATIVE = lazy_re.compile(
     rf"(?i)(?<!and )(?<!like )\b(?:her|his|my) (?:{wordlists.SIBLINGS}|{wordlists.PARENTS})(?:,? \w+,?)?"
     r" (?:is|was|has|had|tested)(?: positive for)? $"
 )
-_OF_HOUSEMATES = re.compile(rf"(?i)\bwith (?:an? )?{_TEST}(?:\+|[ -]positive)? (?:cats?|kitt\w+)\b")
+_OF_HOUSEMATES = lazy_re.compile(rf"(?i)\bwith (?:an? )?{_TEST}(?:\+|[ -]positive)? (?:cats?|kitt\w+)\b")
 _HOLDS_NEGATION = any_word(_DENIERS)
-_IS_TEST = re.compile(rf"(?i){_TEST}")
-_SOUGHT_RESULT = re.compile(rf"(?i)(?P<test>{_TEST})[ -]??{_RESULT}")
+_IS_TEST = lazy_re.compile(rf"(?i){_TEST}")
+_SOUGHT_RESULT = lazy_re.compile(rf"(?i)(?P<test>{_TEST})[ -]??{_RESULT}")
 
 
 @lru_cache(maxsize=32_768)

@@ -1,9 +1,9 @@
 """Finds sums of money in prose."""
 
-import re
+from seekcat.domain import lazy_re
 
 _NUMBER = r"\d[\d,]*(?:\.\d+)?"
-_AMOUNT = re.compile(
+_AMOUNT = lazy_re.compile(
     rf"(?i)(?:[$€£¥]|usd|\"fee\": \")\s?({_NUMBER})"
     rf"|(?<![\d,.])({_NUMBER})\s?(?:[$€£]|dollars?|bucks|euros?|pounds|usd|美元|元|块|円)"
 )

@@ -5,7 +5,7 @@ Only a bare status counts: "Mia - ADOPTED" has gone, and "Mia - sister adopted" 
 
 import re
 
-from seekcat.domain import vocabulary, wordlists
+from seekcat.domain import lazy_re, vocabulary, wordlists
 from seekcat.domain.wordlists import any_of
 
 _ADOPTED = any_of(wordlists.ADOPTED, wordlists.ADOPTED_SINGULAR, wordlists.ADOPTED_PLURAL)
@@ -14,22 +14,22 @@ _STATUS = (
     rf"(?P<reserved>\b(?:{wordlists.RESERVED})\b|\b(?:pending|hold)(?=\W*$)|{wordlists.RESERVED_UNSPACED})"
     rf"|\b(?:{_ADOPTED})\b|{_ADOPTED_UNSPACED}"
 )
-_ANY_STATUS = re.compile(rf"(?i){_STATUS}")
-_BRACKETS = re.compile(r"([(\[【\uff08][^()\[\]【】\uff08\uff09]*[)\]】\uff09])")
-_SEPARATOR = re.compile(r"[*!:;,|~\u2013\u2014]|\s-+|-+\s|--")
-_LETTER = re.compile(r"[^\W\d_]")
+_ANY_STATUS = lazy_re.compile(rf"(?i){_STATUS}")
+_BRACKETS = lazy_re.compile(r"([(\[【\uff08][^()\[\]【】\uff08\uff09]*[)\]】\uff09])")
+_SEPARATOR = lazy_re.compile(r"[*!:;,|~\u2013\u2014]|\s-+|-+\s|--")
+_LETTER = lazy_re.compile(r"[^\W\d_]")
 # These may stand before a bare status.
-_LEAD_IN = re.compile(
+_LEAD_IN = lazy_re.compile(
     r"(?i)(?<![\w'\u2019])(i|we|i['\u2019](ve|m)|we['\u2019](ve|re)|am|is|are|has|have|been|both|just|now|already"
     r"|recently|happily|currently|status|ist|sind|wurden?|hat|ein|bereits|est|a|été|déjà)(?![\w'\u2019])"
 )
 # And these after it: "on 3 March", "by Jane".
-_DATE_OR_ADOPTER = re.compile(
+_DATE_OR_ADOPTER = lazy_re.compile(
     r"(?i)\b(by|for) .*|\b(on|in|am|le|since|seit|today|yay|\d+(st|nd|rd|th))\b"
     r"|\b(jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?(?= ?\d)|(?<=\d )[a-z]{3,9}\b"
 )
-_ANOTHER_ANIMAL = re.compile(r"(?i)\b(with|of|bonded|mit|avec)\b|\bw/|\w['\u2019]s\b|の")
-_SECOND_NAME = re.compile(r"(?i)\s*([&+/]|(and|und|et)\b)")
+_ANOTHER_ANIMAL = lazy_re.compile(r"(?i)\b(with|of|bonded|mit|avec)\b|\bw/|\w['\u2019]s\b|の")
+_SECOND_NAME = lazy_re.compile(r"(?i)\s*([&+/]|(and|und|et)\b)")
 
 
 def status(name: str) -> str | None:

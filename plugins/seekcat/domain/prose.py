@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from seekcat.domain import lazy_re
+
 MAX_QUOTE = 100
 _REACH = 160
 """Characters on each side of a phrase that can bear on its meaning."""
@@ -20,8 +22,8 @@ PAST = "was|were|had|did|lived|came|used to|previous|previously|last|former|form
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u2018\u2019\u201c\u201d\u2010\u2011\u2212\u2014\xa0_", "''\"\"---\u2013  "
 )
-_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)[.!?…]+(?!\d)|[;\n•●|。]")
-_CLAUSE_END = re.compile(r"(?i)[,:()\u2013]| - |\b(?:and|but|so|because|though|although)\b")
+_SENTENCE_END = lazy_re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)[.!?…]+(?!\d)|[;\n•●|。]")
+_CLAUSE_END = lazy_re.compile(r"(?i)[,:()\u2013]| - |\b(?:and|but|so|because|though|although)\b")
 
 
 class Statement(NamedTuple):

@@ -1,13 +1,13 @@
 """Keeps tokens, passwords and keys out of logs, errors and prompts."""
 
-import re
+from seekcat.domain import lazy_re
 
 _SECRET_NAME = (
     r"(?:[\w-]{0,20}(?:key|token|password|passwd|passcode|pwd|secret|signature|credential|access_?code)"
     r"|(?:[\w-]{0,20}[_-])?(?:pass|pw|pin|auth|access|sig|jwt))"
 )
-_SECRET_PARAMETER = re.compile(rf"(?i)[?&]({_SECRET_NAME}=[^&#]+)")
-_IN_ADDRESS = re.compile(
+_SECRET_PARAMETER = lazy_re.compile(rf"(?i)[?&]({_SECRET_NAME}=[^&#]+)")
+_IN_ADDRESS = lazy_re.compile(
     rf"(?i)((?:[?&;]|%26|%3F){_SECRET_NAME}(?:=|%3D))[^&\s\"'<>)]+"  # ?authkey=SECRET
     r"|(://[^/\s:@]*:)[^/\s]+(?=@)"  # ://user:SECRET@
     r"|(https?://)[^/\s:@?#]+(?=@)"  # https://SECRET@

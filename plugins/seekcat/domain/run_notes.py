@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import clip
 
 XCOM_KEY = "seekcat_note"
 """Under which a task leaves its lines."""
 _LONGEST_NOTE = 1_000
 _SHORTEST_LINE = 30
-_OUR_OWN = re.compile(r"[\d,]+ new: |⚠️ (Failing|Left out): |Nothing to replay: |The PDF is ready, ")
+_OUR_OWN = lazy_re.compile(r"[\d,]+ new: |⚠️ (Failing|Left out): |Nothing to replay: |The PDF is ready, ")
 """How our paragraphs begin. A cleared run replaces them."""
 
 

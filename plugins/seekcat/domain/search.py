@@ -1,21 +1,20 @@
 """The text by which a cat is found. What people type and what shelters write are spelt one way before they meet."""
 
-import re
 import unicodedata
 
-from seekcat.domain import coats
+from seekcat.domain import coats, lazy_re
 from seekcat.domain.animals import Animal
 
 MOST_TERMS = 10
 PROSE_MARK = "|"
 """Stands between a cat's facts, of which any part is found, and its prose, whose words are found by their start."""
 
-_ACCENTS_AND_APOSTROPHES = re.compile(r"[\u0300-\u036f'\u2018\u2019]")
-_PUNCTUATION = re.compile(r"[\x00-/:-@\[-`{-~\u00a1\u00ab\u00bb\u00bf\u2010-\u2027\u3001\u3002]")
+_ACCENTS_AND_APOSTROPHES = lazy_re.compile(r"[\u0300-\u036f'\u2018\u2019]")
+_PUNCTUATION = lazy_re.compile(r"[\x00-/:-@\[-`{-~\u00a1\u00ab\u00bb\u00bf\u2010-\u2027\u3001\u3002]")
 _ASCII = {code: None if chr(code) == "'" else _PUNCTUATION.sub(" ", chr(code)) for code in range(128)}
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 _SPELLINGS = {"grey": "gray", "colour": "color", "favourite": "favorite", "cosy": "cozy", "sphinx": "sphynx"}
-_UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
+_UNSPACED = lazy_re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
 
 
 def searchable(animal: Animal) -> str:

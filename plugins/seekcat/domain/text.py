@@ -1,11 +1,12 @@
 """Small pieces of plain text for people."""
 
-import re
 from collections.abc import Sequence
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+from seekcat.domain import lazy_re
+
+_INVISIBLE = lazy_re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 # Chat and mail programs turn bare domains, @names, /commands and telephone numbers into links.
-_LINK = re.compile(
+_LINK = lazy_re.compile(
     r"(?i)[a-z][a-z0-9+.-]*://[!-~]*|[!-~]*@[!-~]+|(?<!\S)/\w+"
     r"|(?:[a-z0-9-]+\.)+[a-z]{2,}(?:[/:?][!-~]*)?|\d+(?:\.\d+){3}[!-~]*|\+?\(?\d(?:[ ().-]{0,2}\d){8,}"
 )

@@ -6,13 +6,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from seekcat.domain import ages, vocabulary
+from seekcat.domain import ages, lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.clock import YEAR
 
-_NOTE_AFTER_NAME = re.compile(r"[(\[*\uff08]| [-\u2013\u2014|] ")
-_STAND_IN_NAME = re.compile(r"((un|no|not)(name[d]?|known)|tb[ad]|stray|new|baby|litter|mama?|mom)?")
-_IMAGE_FILE = re.compile(r"(?i)\.(jpe?g|png|webp|gif|avif)$")
+_NOTE_AFTER_NAME = lazy_re.compile(r"[(\[*\uff08]| [-\u2013\u2014|] ")
+_STAND_IN_NAME = lazy_re.compile(r"((un|no|not)(name[d]?|known)|tb[ad]|stray|new|baby|litter|mama?|mom)?")
+_IMAGE_FILE = lazy_re.compile(r"(?i)\.(jpe?g|png|webp|gif|avif)$")
 _AGEING = YEAR
 """Two statements of one cat's age may be this far apart."""
 

@@ -4,37 +4,39 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from seekcat.domain import wordlists
+from seekcat.domain import lazy_re, wordlists
 from seekcat.domain.wordlists import any_of
 
 KNOWN_SPECIES = tuple(wordlists.SPECIES)
 
 # Alone, N is a neutered male and S a spayed female. "Spayed / Neutered" names no sex.
 _SEX_CODES = {"female": r"^[fw]\b(?!/m)|^(s|s/?f|fs|spayed)$", "male": r"^m\b(?!/[fw])|^(n|n/?m|mn)$"}
-_INTACT = re.compile(
+_INTACT = lazy_re.compile(
     r"(?i)\b(intact|un(altered|neutered|spayed|kastriert)"
     r"|(not|nicht|non|pas)[ -](yet )?(spay|neut|alter|kastr|st[eé]r|castr))|未(去勢|避妊)"
 )
-_NEUTERED = re.compile(
+_NEUTERED = lazy_re.compile(
     r"(?i)\b(spayed|neutered|altered|desexed|kastriert|st[eé]rili[sz]|castré)|^[ns]$|(去勢|避妊).{0,2}済"
 )
 _YES = frozenset(["yes", "y", "true", "1", "ja", "oui", "はい"])
 _NO = frozenset(["no", "n", "false", "0", "nein", "non", "いいえ"])
-_ADOPTED = re.compile(
+_ADOPTED = lazy_re.compile(
     rf"(?i)\b({wordlists.ADOPTED}|{wordlists.ADOPTED_SINGULAR}|{wordlists.ADOPTED_PLURAL})\b"
     rf"|{wordlists.ADOPTED_UNSPACED}|{wordlists.ADOPTED_SINGULAR_UNSPACED}"
 )
-_NOT_WAITING = re.compile(rf"(?i)\W*({wordlists.NOT_WAITING_ALONE})\W*")
-_RESERVED = re.compile(rf"(?i)\b({wordlists.RESERVED})\b|^pending$|\bhold$|{wordlists.RESERVED_UNSPACED}")
-_NEGATION = re.compile(rf"(?i)\b({wordlists.NEGATIONS})\b")
-_STATUS_DOUBT = re.compile(rf"(?i)\b({wordlists.STATUS_DOUBTS}|{wordlists.RELATIVES})\b|\?")
-_AVAILABLE = re.compile(r"(?i)\bavailable\b")
-_ABOUT_COMPANY = re.compile(r"(?i)\b(with|not?|likes?|friendly|tested|savvy|love[sr]|watch\w+|mit|keine|avec|sans)\b")
-_ONE_CAT = re.compile(
+_NOT_WAITING = lazy_re.compile(rf"(?i)\W*({wordlists.NOT_WAITING_ALONE})\W*")
+_RESERVED = lazy_re.compile(rf"(?i)\b({wordlists.RESERVED})\b|^pending$|\bhold$|{wordlists.RESERVED_UNSPACED}")
+_NEGATION = lazy_re.compile(rf"(?i)\b({wordlists.NEGATIONS})\b")
+_STATUS_DOUBT = lazy_re.compile(rf"(?i)\b({wordlists.STATUS_DOUBTS}|{wordlists.RELATIVES})\b|\?")
+_AVAILABLE = lazy_re.compile(r"(?i)\bavailable\b")
+_ABOUT_COMPANY = lazy_re.compile(
+    r"(?i)\b(with|not?|likes?|friendly|tested|savvy|love[sr]|watch\w+|mit|keine|avec|sans)\b"
+)
+_ONE_CAT = lazy_re.compile(
     rf"(?i)\b({wordlists.SPECIES['cat'].singular}|{wordlists.BREEDS_AND_KINDS['cat']})\b(?![ -](friendly|tested|free))"
     rf"|{wordlists.SPECIES['cat'].unspaced}"
 )
-_PLACEHOLDER_FILE = re.compile(
+_PLACEHOLDER_FILE = lazy_re.compile(
     r"(^|[_-])(no[_-]?(pic|photo|image|img)|kein[_-]?(bild|foto)|(pic\w*|photo|image)[_-]?(not[_-]?|un)available)"
     r"|placeholder|platzhalter|coming([_ +-]|%20)?soon|^default[_-](pet|cat|dog|animal|image|photo|thumb)"
 )

@@ -1,6 +1,5 @@
 """Reads an HTTP answer: its body, what its headers say of further pages, where it forwards to, and its faults."""
 
-import re
 import ssl
 import string
 from urllib.parse import quote, urljoin, urlsplit
@@ -9,6 +8,7 @@ import requests
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
+from seekcat.domain import lazy_re
 from seekcat.domain.urls import without_login
 from seekcat.errors import FetchError, root_cause
 from seekcat.net.page import Page
@@ -23,7 +23,7 @@ _ADVICE = {
     404: "The page has moved or is gone. Check the address",
     429: "The site asks for fewer requests. Raise fetch.host_delay if this lasts",
 }
-_REFRESH = re.compile(rb"http-equiv\W{1,9}refresh")
+_REFRESH = lazy_re.compile(rb"http-equiv\W{1,9}refresh")
 _ISSUER_UNKNOWN = (2, 20, 21)  # OpenSSL's codes.
 
 

@@ -2,17 +2,17 @@
 
 import asyncio
 import os
-import re
 import shutil
 from importlib.util import find_spec
 from urllib.parse import unquote, urlsplit
 
 from msgspec.structs import replace
 
+from seekcat.domain import lazy_re
 from seekcat.errors import FetchError
 from seekcat.net.client import Client, Page
 
-_END_TAG = re.compile(rb"(?i)</(html|body)\s*>")
+_END_TAG = lazy_re.compile(rb"(?i)</(html|body)\s*>")
 _PROGRAM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 

@@ -5,7 +5,6 @@ version, and no request is sent until a trial connection has shown that urllib3 
 """
 
 import ipaddress
-import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -19,6 +18,7 @@ from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
+from seekcat.domain import lazy_re
 from seekcat.domain.urls import plain_host
 from seekcat.errors import FetchError
 
@@ -27,7 +27,9 @@ KeepSocket = Callable[[HTTPConnection, socket.socket], None]
 
 _MADE_UP_ADDRESSES = ipaddress.ip_network("198.18.0.0/15")
 """Proxies such as Clash and Surge answer every DNS query from this range, and then connect by the name."""
-_PUBLIC_NAME = re.compile(r"(?:[\w-]+\.)+(?!(?:local|localhost|localdomain|internal|lan|home|corp|arpa)$)[a-z][\w-]+")
+_PUBLIC_NAME = lazy_re.compile(
+    r"(?:[\w-]+\.)+(?!(?:local|localhost|localdomain|internal|lan|home|corp|arpa)$)[a-z][\w-]+"
+)
 
 
 class PrivateAddressError(FetchError):

@@ -1,33 +1,36 @@
 """Tells which of a page's buttons shows more of its list. The browser presses it; without one, it is a warning."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from seekcat.domain import lazy_re
 
 ANCESTORS = 4
 """How many of the elements round a control have a say in what it is."""
 _OF_WHAT = r"( (\w+ )?(pets|animals|cats|kittens|dogs|results|posts|items|entries))"
 _COUNT = r"( ?\(?\d+[\w /]{0,20}\)?)?"
-_LOAD_MORE = re.compile(
+_LOAD_MORE = lazy_re.compile(
     rf"(?i)\W*(load (\d+ )?more{_OF_WHAT}?|(show|view|see) (\d+ )?more{_OF_WHAT}|more results"
     r"|(mehr|weitere)( \w+)? laden|weitere \w+ anzeigen|charger plus|cargar más|carregar mais|carica altri"
     rf"|meer laden|さらに読み込む|加载更多){_COUNT}\W*"
 )
-_SHOW_MORE = re.compile(
+_SHOW_MORE = lazy_re.compile(
     rf"(?i)\W*((show|view|see) (\d+ )?more|more{_OF_WHAT}|show all{_OF_WHAT}?|mehr anzeigen|(voir|afficher) plus"
     rf"|(ver|mostrar) más|ver mais|mostra altri|toon meer|もっと見る|查看更多){_COUNT}\W*"
 )
-NEXT_TEXT = re.compile(
+NEXT_TEXT = lazy_re.compile(
     r"(?i)\W*(next|older|(load|show) more|nächste|weiter|seite vor|vorwärts|ältere|mehr laden|(page )?suivante?"
     r"|siguiente|próxim[ao]|seguinte|successiv[ao]|volgende|następna|další|nästa|далее|следующая|次\w{0,5}|下一[页頁])"
     r"( (page|entries|posts|seite|beiträge|página|pagina|strona))?\W*|[\u203a»>→]"
 )
-NEXT_CLASS = re.compile(r"(?i)(?<![a-z])next")
-_LOAD_MORE_CLASS = re.compile(r"(?i)load[_-]?more")
-_NEXT_PAGE = re.compile(r"(?i)next[ _-]?page")
-_PAGER = re.compile(r"(?i)pag(er|in)|page[_-]?(link|nav|num)")
-_SLIDES = re.compile(r"(?i)slick|swiper|carousel|slide|splide|owl-|lightbox|calendar|datepicker|comment|insta|sbi_")
-_DISABLED = re.compile(r"(?i)disabled(?!:)|inactive")
+NEXT_CLASS = lazy_re.compile(r"(?i)(?<![a-z])next")
+_LOAD_MORE_CLASS = lazy_re.compile(r"(?i)load[_-]?more")
+_NEXT_PAGE = lazy_re.compile(r"(?i)next[ _-]?page")
+_PAGER = lazy_re.compile(r"(?i)pag(er|in)|page[_-]?(link|nav|num)")
+_SLIDES = lazy_re.compile(
+    r"(?i)slick|swiper|carousel|slide|splide|owl-|lightbox|calendar|datepicker|comment|insta|sbi_"
+)
+_DISABLED = lazy_re.compile(r"(?i)disabled(?!:)|inactive")
 _MAX_ALIKE = 2
 """A control may stand above and below the list. More of them belong to the cards."""
 

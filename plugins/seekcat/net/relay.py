@@ -2,7 +2,6 @@
 
 import asyncio
 import html
-import re
 import time
 from collections import defaultdict
 from contextlib import ExitStack, suppress
@@ -11,6 +10,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from playwright import async_api as playwright
 
+from seekcat.domain import lazy_re
 from seekcat.domain.coverage import Gap
 from seekcat.domain.urls import hostname
 from seekcat.errors import FetchError
@@ -22,7 +22,7 @@ MAX_REQUESTS = 300
 MAX_BYTES = 50_000_000
 QUIET_SECONDS = 0.6
 _TYPES_WITHOUT_TEXT = ("image", "media", "font", "ping", "eventsource")
-_PAGING = re.compile(r"(?i)(page[d_]?|offset|skip|start|cursor)\W{1,3}\d")
+_PAGING = lazy_re.compile(r"(?i)(page[d_]?|offset|skip|start|cursor)\W{1,3}\d")
 _TYPES_WITH_ANIMALS = ("document", "xhr", "fetch")
 _HEADERS_NOT_PASSED_ON = ("user-agent", "accept-encoding", "content-length", "cookie", "host", "sec-")
 

@@ -1,10 +1,10 @@
 """Gets a drawn page to show its whole list: presses "load more", scrolls, and turns scripted pagers."""
 
-import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from seekcat.domain import lazy_re
 from seekcat.domain.coverage import Gap
 from seekcat.net import controls
 from seekcat.net.controls import Control
@@ -16,7 +16,7 @@ WAITS_FOR_A_BUTTON = 3
 """A script may let its spinner turn for a while before it asks for anything."""
 _LOST_WHILE_GROWING = 3  # A counter, and the button.
 _MORE_THAN_A_SPINNER = 3
-_CLOCK = re.compile(r"\d:\d\d")
+_CLOCK = lazy_re.compile(r"\d:\d\d")
 
 _LIST_CONTROLS = """ancestors => {
     const marks = element => ["class", "id", "aria-label", "title"].map(name => element?.getAttribute(name) ?? "");

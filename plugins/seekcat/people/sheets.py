@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bs4 import UnicodeDammit
 
-from seekcat.domain import spreadsheets
+from seekcat.domain import lazy_re, spreadsheets
 from seekcat.domain.spreadsheets import SheetRow
 from seekcat.errors import SettingsError
 from seekcat.settings import Subscriber
@@ -33,10 +33,10 @@ _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
 }
 _HAS_LEFT = ("left", "unsubscribed", "stopped")
 _TOTALS = ("total", "totals", "grand total", "sum")
-_ROUNDED = re.compile(r"(?i)-?\d[.,]\d+e\+?\d+")
+_ROUNDED = lazy_re.compile(r"(?i)-?\d[.,]\d+e\+?\d+")
 _EMPTY = ("-", "n/a", "#n/a", "na", "null")
-_FORMATTED_NUMBER = re.compile(r"(?P<whole>-?\d+|-?\d{1,3}([,.' \xa0\u202f]\d{3})+)([.,]00?)?")
-_NEEDS_QUOTES = re.compile(r"[,;|/&]| (and|or) ")
+_FORMATTED_NUMBER = lazy_re.compile(r"(?P<whole>-?\d+|-?\d{1,3}([,.' \xa0\u202f]\d{3})+)([.,]00?)?")
+_NEEDS_QUOTES = lazy_re.compile(r"[,;|/&]| (and|or) ")
 
 
 class SheetEntry(NamedTuple):

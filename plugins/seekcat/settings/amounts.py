@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, PlainSerializer
 
+from seekcat.domain import lazy_re
 from seekcat.domain.clock import DAY, HOUR, MINUTE, MONTH, WEEK, YEAR
 from seekcat.settings.values import ANY, OFF, plain_word
 
@@ -28,19 +29,21 @@ _NUMBER_WORDS = (
 )
 _DIGITS_BY_WORD = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())} | {"a": "1", "an": "1"}
 
-_DECIMAL = re.compile(r"[-+]?(\d+(_\d+)*([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?")
-_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}(,\d{3}|\.\d00)")
-_FRACTION = re.compile(r"(?:(?P<whole>\d+) )?(?P<above>\d+)/(?P<below>[1-9]\d*)")
-_AMOUNT_AND_UNIT = re.compile(
+_DECIMAL = lazy_re.compile(r"[-+]?(\d+(_\d+)*([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?")
+_IN_THOUSANDS = lazy_re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
+_THOUSANDS_OR_DECIMALS = lazy_re.compile(r"[1-9]\d{0,2}(,\d{3}|\.\d00)")
+_FRACTION = lazy_re.compile(r"(?:(?P<whole>\d+) )?(?P<above>\d+)/(?P<below>[1-9]\d*)")
+_AMOUNT_AND_UNIT = lazy_re.compile(
     r"(?P<amount>(?:\d+ )?\d+/\d+|\d*[.,]?\d+)[ -]?(?P<unit>[a-z]+)\.?"
     r"(?P<and_a_half> and 1/2$)?(?:,? and |, | ?[&+] ?| )?"
 )
-_RANGE = re.compile(r"\d[a-z ]*(-| to | or |~) ?\d|^between ")
+_RANGE = lazy_re.compile(r"\d[a-z ]*(-| to | or |~) ?\d|^between ")
 
-_BELOW = re.compile(r"^(under|below|less than|younger than|<(?!=)) ?")
-_AT_MOST = re.compile(r"^(up to|at most|max(imum|\.)?|no (more|older) than|<=|≤) ?| (or|and) (less|younger|under)$")
-_AT_LEAST = re.compile(
+_BELOW = lazy_re.compile(r"^(under|below|less than|younger than|<(?!=)) ?")
+_AT_MOST = lazy_re.compile(
+    r"^(up to|at most|max(imum|\.)?|no (more|older) than|<=|≤) ?| (or|and) (less|younger|under)$"
+)
+_AT_LEAST = lazy_re.compile(
     r"^(over|above|more than|older than|at least|from|min(imum|\.)?|>=?|≥) ?| (or|and) (more|older|over|up)$"
     r"|\+$|(?<=\d)\+(?= ?[a-z])"
 )

@@ -6,14 +6,15 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator
 
+from seekcat.domain import lazy_re
 from seekcat.settings.lists import read_each
 from seekcat.settings.values import plain_text, web_address
 
-_CHAT_ID = re.compile(r"(?a)-?\d+|@\w+")
-_MAIL_ADDRESS = re.compile(r"(?a)[\w.+'=-]+@[\w.-]+")
-_LINK = re.compile(r"(?i)[<\"'“]?(https?:)?//\S+")
-_LINK_WITHOUT_SCHEME = re.compile(r"(?i)www\.[\w-]+\.\S+|([\w-]+\.)+[a-z]{2,}/\S*")
-_TELEPHONE = re.compile(r"(?i)(?P<number>\(?\+?[\d ()./-]+?)(,? ?(x|ext\.?|extension) ?\d{1,6})?")
+_CHAT_ID = lazy_re.compile(r"(?a)-?\d+|@\w+")
+_MAIL_ADDRESS = lazy_re.compile(r"(?a)[\w.+'=-]+@[\w.-]+")
+_LINK = lazy_re.compile(r"(?i)[<\"'“]?(https?:)?//\S+")
+_LINK_WITHOUT_SCHEME = lazy_re.compile(r"(?i)www\.[\w-]+\.\S+|([\w-]+\.)+[a-z]{2,}/\S*")
+_TELEPHONE = lazy_re.compile(r"(?i)(?P<number>\(?\+?[\d ()./-]+?)(,? ?(x|ext\.?|extension) ?\d{1,6})?")
 _DIGITS_IN_TELEPHONE = range(7, 16)
 
 

@@ -6,11 +6,12 @@ import socket
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, unquote
 
+from seekcat.domain import lazy_re
 from seekcat.domain.redaction import conceal
 from seekcat.errors import SettingsError
 from seekcat.settings.project import Project
 
-_SECRET_VARIABLE = re.compile(r"(TOKEN|SECRET|PASSWORD|_KEY|_KEY_ID|TOKEN_BEDROCK)$")
+_SECRET_VARIABLE = lazy_re.compile(r"(TOKEN|SECRET|PASSWORD|_KEY|_KEY_ID|TOKEN_BEDROCK)$")
 _SHORTEST_SECRET = 8  # A shorter value under such a name is more likely a switch, such as "false".
 _SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 # Not urlsplit, because people paste a password as it is, whatever characters it has.

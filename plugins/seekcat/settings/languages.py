@@ -8,10 +8,11 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
+from seekcat.domain import lazy_re
 from seekcat.settings.values import Name, fold, plain_text
 
 # A language, then perhaps a script, a region and an encoding: zh-Hant-TW, es-419, pt_BR.UTF-8.
-_CODE = re.compile(r"(?i)(?P<language>[a-z]{2,3})([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?(\.utf-?8)?")
+_CODE = lazy_re.compile(r"(?i)(?P<language>[a-z]{2,3})([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?(\.utf-?8)?")
 _LANGUAGE_OF_COUNTRY = {"cn": "zh", "jp": "ja", "cz": "cs", "dk": "da", "gr": "el", "ua": "uk", "us": "en", "vn": "vi"}
 
 

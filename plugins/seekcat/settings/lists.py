@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import one_line
 from seekcat.settings.document import Quoted, Unquoted
 from seekcat.settings.values import MistakeAt
@@ -13,10 +14,10 @@ COMMA = r"[,;|\n，、\uff1b]"
 OR = r"(?<!\S)(?:or|and/or)\s|或者?"
 AND = r"(?<!\S)(?:and|&)\s"
 
-_IN_QUOTES = re.compile(
+_IN_QUOTES = lazy_re.compile(
     r"(?<![^\s,;，、])(?:[\"“”„«「][^\"“”„«»「」]*[\"“”»」]|['\u2018].*?['\u2019](?![^\s,;.，、]))",
 )
-_LONE_QUOTE = re.compile(r"^[\"“„«「\u2018][^\"“”»」'\u2019]*$|^[^\"“”„«「]*[”»」]$")
+_LONE_QUOTE = lazy_re.compile(r"^[\"“„«「\u2018][^\"“”»」'\u2019]*$|^[^\"“”„«「]*[”»」]$")
 
 
 def separated_by(*separators: str) -> re.Pattern[str]:

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import one_line
 from seekcat.settings.lists import (
     AND,
@@ -36,7 +37,7 @@ _COMMA_AND = separated_by(COMMA, _AND_BUT_NOT_A_COAT)
 _COMMA_OR_AND = separated_by(COMMA, OR, _AND_BUT_NOT_A_COAT)
 _COMMA_OR_AND_SLASH = separated_by(COMMA, OR, _AND_BUT_NOT_A_COAT, _SLASH)
 _BETWEEN_SHELTERS = separated_by(COMMA, OR, AND)
-_NEGATION = re.compile(r"(?i)\b(no|not|non|except|but|without)\b|^!")
+_NEGATION = lazy_re.compile(r"(?i)\b(no|not|non|except|but|without)\b|^!")
 
 
 def refuse_or(text: str, key: str) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
+from seekcat.domain import lazy_re
 from seekcat.settings.document import Unquoted
 from seekcat.settings.values import OFF, YES_OR_NO, field_name, plain_text, plain_word, suggest
 
@@ -66,9 +67,9 @@ _AWS_VARIABLES = (
     "AWS_CONTAINER_CREDENTIALS_FULL_URI",
 )
 _AWS_PROFILE_KEYS = ("aws_secret_access_key", "role_arn", "sso_account_id", "login_session", "credential_process")
-_PROVIDER_AND_MODEL = re.compile(r"(?P<provider>[\w-]+): ?(?P<model>\S+)")
-_INTEGER = re.compile(r"[-+]?(0|[1-9]\d*(_\d+)*)")
-_FLOAT = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+_PROVIDER_AND_MODEL = lazy_re.compile(r"(?P<provider>[\w-]+): ?(?P<model>\S+)")
+_INTEGER = lazy_re.compile(r"[-+]?(0|[1-9]\d*(_\d+)*)")
+_FLOAT = lazy_re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
 def offered_model(region: str) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.redaction import conceal
 from seekcat.settings.cells import CellValues, RowValues
@@ -31,9 +31,11 @@ Platform = Literal[
 ]
 Place = TypeVar("Place")
 
-_HEADER_NAME = re.compile(r"[A-Za-z0-9_-]+")
-_HEADERS_SET_PER_REQUEST = re.compile(r"(?i)host|content-length|transfer-encoding|accept-encoding|range|if-.*")
-_HEADERS_WITHOUT_SECRETS = re.compile(r"(?i)user-agent|accept.*|referer|origin|content-type|x-requested-with|sec-.*")
+_HEADER_NAME = lazy_re.compile(r"[A-Za-z0-9_-]+")
+_HEADERS_SET_PER_REQUEST = lazy_re.compile(r"(?i)host|content-length|transfer-encoding|accept-encoding|range|if-.*")
+_HEADERS_WITHOUT_SECRETS = lazy_re.compile(
+    r"(?i)user-agent|accept.*|referer|origin|content-type|x-requested-with|sec-.*"
+)
 
 
 def _digest(value: object) -> str:

@@ -7,19 +7,20 @@ from typing import Annotated
 from croniter import CroniterBadDateError, croniter
 from pydantic import AfterValidator, BeforeValidator
 
+from seekcat.domain import lazy_re
 from seekcat.settings.values import OFF, choose, plain_text, plain_word, says
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _NAMED_TIMES = {"noon": "12pm", "12 noon": "12pm", "midday": "12pm", "midnight": "12am", "12 midnight": "12am"}
-_TIME = re.compile(
+_TIME = lazy_re.compile(
     r"(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>[0-5]\d)(?::00)?)?"
     r" ?(?:(?P<half>[ap])\.?m\.?|h|o'clock)?"
 )
-_BETWEEN_TIMES = re.compile(r" ?(?:-+|[~〜]| to | until | till | and ) ?")
+_BETWEEN_TIMES = lazy_re.compile(r" ?(?:-+|[~〜]| to | until | till | and ) ?")
 # Nobody who thinks in am and pm writes 07:00, 0:30 or 22.
-_ON_24_HOUR_CLOCK = re.compile(r"0|(1[3-9]|2\d)(\d\d)?(?!\d)|\d{4}$")
-_FULL_TIME = re.compile(r"\d\d:\d\d(:00)?")
+_ON_24_HOUR_CLOCK = lazy_re.compile(r"0|(1[3-9]|2\d)(\d\d)?(?!\d)|\d{4}$")
+_FULL_TIME = lazy_re.compile(r"\d\d:\d\d(:00)?")
 # The most that a step such as */10 can count, in each field of a schedule.
 _CRON_FIELDS = (("minutes", 60), ("hours", 24), ("days", 31), ("months", 12), ("weekdays", 7))
 

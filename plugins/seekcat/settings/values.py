@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import one_line
 
 QUOTES = "\"'“”„«»「」\u2018\u2019"
@@ -24,7 +25,11 @@ YES_OR_NO = {
     **dict.fromkeys(["true", "yes", "on", "y", "t", "1"], True),
     **dict.fromkeys(["false", "no", "off", "n", "f", "0"], False),
 }
-_DASHES = re.compile(r"[\u2010-\u2015\u2212]")
+_DASHES = lazy_re.compile(r"[\u2010-\u2015\u2212]")
+_CSS_NAME = r"[a-zA-Z_][\w-]*+"
+_CSS_STEP = rf"(?:{_CSS_NAME}|[.#]{_CSS_NAME}|\*)(?:[.#]{_CSS_NAME})*+"
+_PLAIN_CSS = lazy_re.compile(rf"{_CSS_STEP}(?:(?: ?[>+~,] ?| ){_CSS_STEP})*+")
+"""Tags, classes and ids, which is all that most selectors have."""
 
 
 class MistakeAt(ValueError):
@@ -168,7 +173,9 @@ def _is_web_address(url: str) -> bool:
 
 
 def _check_css(given: str) -> str:
-    import soupsieve  # Slow to import, and most settings hold no selector.
+    if _PLAIN_CSS.fullmatch(given):
+        return given
+    import soupsieve  # Slow to import.
 
     try:
         soupsieve.compile(given)

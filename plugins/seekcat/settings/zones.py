@@ -8,10 +8,11 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator
 
+from seekcat.domain import lazy_re
 from seekcat.settings.values import fold, plain_text
 
 _GENERAL_ADVICE = 'Write the region and city, like "America/Chicago" or "Europe/Berlin", or an offset like "UTC+8".'
-_OFFSET = re.compile(r"(?i)\(?(?:etc/)?(?:utc|gmt)? ?(?P<sign>[-+]) ?(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?\)?")
+_OFFSET = lazy_re.compile(r"(?i)\(?(?:etc/)?(?:utc|gmt)? ?(?P<sign>[-+]) ?(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?\)?")
 _REGIONS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
 # What people call a zone, where that is not the city in its name. A word may stand under several.
 _OTHER_NAMES = {

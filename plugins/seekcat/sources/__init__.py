@@ -26,6 +26,7 @@ from seekcat.sources.rescuegroups import RescueGroups
 from seekcat.sources.rescuegroups_toolkit import RescueGroupsToolkit
 from seekcat.sources.rss import Rss
 from seekcat.sources.secrets import AddressSecrets
+from seekcat.sources.selectors import BySelectors
 from seekcat.sources.shelterbuddy import ShelterBuddy
 from seekcat.sources.shelterluv import Shelterluv
 from seekcat.sources.sheltermanager import ShelterManager
@@ -63,8 +64,6 @@ def source_at(url: str) -> Source | None:
 def source_for(shelter: Shelter, page: Page | None = None) -> Source | None:
     """Chooses how to read a shelter: by its settings, or else its address, or else the page."""
     if shelter.selectors:
-        from seekcat.sources.selectors import BySelectors  # Its patterns take long to compile.
-
         return BySelectors(shelter.selectors, markup.host(shelter.url))
     if shelter.feed:
         return ByColumns(shelter.feed, markup.host(shelter.url))

@@ -1,19 +1,20 @@
 """Finds where a card marks its animal as adopted or reserved."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
-from seekcat.domain import names, vocabulary
+from seekcat.domain import lazy_re, names, vocabulary
 from seekcat.sources import elements
 from seekcat.sources.cards import extract
 from seekcat.sources.elements import Element, attribute
 
-_HIDDEN = re.compile(r"(?<![\w-])(hidden|hide|d-none)(?![\w-])|invisible|display: ?none")
-_NOTE = re.compile(r"\w.*([(\[*]| [-\u2013] )")
-_BETWEEN_BADGES = re.compile(r" [/|•·\u2013\u2014-] ")
-_RIBBON_FILE = re.compile(r"(?i)^(adopted|rehomed|reserved)(?:[-_](?:banner|ribbon|badge|stamp))?\.(?:png|gif|svg)$")
+_HIDDEN = lazy_re.compile(r"(?<![\w-])(hidden|hide|d-none)(?![\w-])|invisible|display: ?none")
+_NOTE = lazy_re.compile(r"\w.*([(\[*]| [-\u2013] )")
+_BETWEEN_BADGES = lazy_re.compile(r" [/|•·\u2013\u2014-] ")
+_RIBBON_FILE = lazy_re.compile(
+    r"(?i)^(adopted|rehomed|reserved)(?:[-_](?:banner|ribbon|badge|stamp))?\.(?:png|gif|svg)$"
+)
 _MAX_WORDS = 3
 _INLINE = ("a", "b", "em", "i", "span", "strong", "u")
 

@@ -1,7 +1,6 @@
 """The words by which a breed is known where a card gives it no label."""
 
-import re
-
+from seekcat.domain import lazy_re
 from seekcat.domain.wordlists import any_of
 
 _COATS = "tabby|calico|tortie|torbie|tortoise[ -]?shell|tuxedo|キジトラ|サバトラ|茶トラ|三毛"
@@ -31,8 +30,8 @@ NAMED = rf"\b(?:{any_of(_CATS, _DOGS)})\b"
 # In a sentence these mean something else: "a mix of shy and bold", "gets cross".
 UNNAMED = rf"\b(?:{_MIXED})\b(?! of\b)|雑種|ミックス|日本猫|米克斯|믹스"
 MODIFIERS = "american|australian|british|english|french|german|golden|border|bull|miniature|mini|toy|exotic|x"
-BREED = re.compile(rf"(?i){NAMED}|{UNNAMED}")
-COAT = re.compile(rf"(?i)(?<![a-z])(?:{_COATS})(?![a-z])")
+BREED = lazy_re.compile(rf"(?i){NAMED}|{UNNAMED}")
+COAT = lazy_re.compile(rf"(?i)(?<![a-z])(?:{_COATS})(?![a-z])")
 
 
 def is_named_in(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.wordlists import LABELS, any_of
 from seekcat.sources import breeds, wordings
 
@@ -13,19 +13,19 @@ _OTHER_LABELS = (
 )
 _ANY_LABEL = any_of(*LABELS.values(), _OTHER_LABELS)
 _LABEL = {
-    fact: re.compile(
+    fact: lazy_re.compile(
         rf"(?i)(?<![^\W\d])(?:(?:primary|approx\w*\.?|est\w*\.?) )?(?:{label})"
         r"(?: ?[(\uff08](?P<note>[\w. ]+)[)\uff09])?"
         r"(?P<end> ?[:\uff1a\uff0f】\]] ?| [-\u2013] |$)"
     )
     for fact, label in LABELS.items()
 }
-_NOTE = re.compile(r"[(\uff08][^\d()\uff08\uff09]+[)\uff09][ :\uff1a]*")
-_ONLY_LABEL = re.compile(rf"(?i){_ANY_LABEL}")
+_NOTE = lazy_re.compile(r"[(\uff08][^\d()\uff08\uff09]+[)\uff09][ :\uff1a]*")
+_ONLY_LABEL = lazy_re.compile(rf"(?i){_ANY_LABEL}")
 _LONG_LABEL = (
     r"(?:Good|Adoption|Intake|Arrival|Date|Energy|House|Coat|Pet|Animal|Approx\.?|Est\.?|Estimated)(?: \w+){1,2}"
 )
-_END_OF_VALUE = re.compile(rf"(?:\b(?:{_LONG_LABEL}|{_ANY_LABEL})|[^\s\d]+) ?[:\uff1a]|[|•·●;【]|(?<=\w{{5}})\. ")
+_END_OF_VALUE = lazy_re.compile(rf"(?:\b(?:{_LONG_LABEL}|{_ANY_LABEL})|[^\s\d]+) ?[:\uff1a]|[|•·●;【]|(?<=\w{{5}})\. ")
 
 
 def value_of(fact: str, texts: list[str]) -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from seekcat.domain import ages, vocabulary, wordlists
+from seekcat.domain import ages, lazy_re, vocabulary, wordlists
 from seekcat.domain.wordlists import ANY_AGE_GROUP, ANY_ANIMAL, LABELS
 from seekcat.sources import breeds, card_labels, elements, wordings
 from seekcat.sources.elements import Element, attribute, column_headings, element_text
@@ -18,13 +18,15 @@ FACTS = ("species", "sex", "age", "birthday", "breed")
 _MAX_TEXT = 1_000
 _MAX_TEXTS = 100
 _MAX_PHRASE_WORDS = 8
-_BETWEEN_PHRASES = re.compile(r"[|•·●・;、\uff0f。]| [-\u2013\u2014] (?!\d+ ?[a-z])|(?<=\w\w\w[.!?]) (?=[^\W\da-z])")
-_CLAUSE = re.compile(r"[^,()\uff08\uff09/|]+")
-_IS = re.compile(
+_BETWEEN_PHRASES = lazy_re.compile(
+    r"[|•·●・;、\uff0f。]| [-\u2013\u2014] (?!\d+ ?[a-z])|(?<=\w\w\w[.!?]) (?=[^\W\da-z])"
+)
+_CLAUSE = lazy_re.compile(r"[^,()\uff08\uff09/|]+")
+_IS = lazy_re.compile(
     r"(?i)\b(?:is|am|are|ist|bin|est|suis|es|soy|é|è|tiene|tengo|tem|tenho|ha|this|meet)\b|\w['\u2019]m\b|\bs?he['\u2019]s\b"
 )
 # From here on, a phrase speaks of somebody else, of the past, or of a wish.
-_DIGRESSION = re.compile(
+_DIGRESSION = lazy_re.compile(
     rf"(?i)\b(?:with|without|for|since|from|when|after|at|until|by|in|(?:who|that)(?! is)|no|not|was|were|came"
     r"|been|spent|need\w*|wants?|would|prefer\w*|(?<!looks )likes?|loves?|lived?|kids?|child\w*"
     rf"|posted|updated|added|ages|{wordlists.SIBLINGS}|{wordlists.PEOPLE}"
@@ -32,35 +34,35 @@ _DIGRESSION = re.compile(
     r"|mit|seit|vor|für|zu|keine?|kinder\w*|avec|depuis|pour|sans|enfants?|con|com|desde|hace|para|niños|met)\b"
     r"|\b\w+ \w+ (?:ago|later|into|away|before)\b|^.*(?:[$€£]|経ち|経っ|月前|年前|以上の)"
 )
-_SOMEBODY_ELSE = re.compile(
+_SOMEBODY_ELSE = lazy_re.compile(
     rf"(?i)\b(?:kids?|child\w*|when|if|who|that|must|{wordlists.RELATIVES}|{wordlists.PEOPLE})\b"
 )
-_IS_OLD = re.compile(
+_IS_OLD = lazy_re.compile(
     rf"(?i)(?:\b(?:is|am|are|s?he['\u2019]s|to be)|^at|^our(?: \w+)?) (?:now |just |only )?"
     rf"({wordings.AGE.pattern.removeprefix('(?i)')})(?<=old)"
 )
-_OLD = re.compile(r"(?i)\w[ -]old\b")
-_SHORT_AGE = re.compile(r"(?i)(?:^|\baged? )(\d\d?[ym]|(?<= )\d\d?)\.?$")
+_OLD = lazy_re.compile(r"(?i)\w[ -]old\b")
+_SHORT_AGE = lazy_re.compile(r"(?i)(?:^|\baged? )(\d\d?[ym]|(?<= )\d\d?)\.?$")
 # In a sentence, "baby" is a pet name and "a kitten" is often a likeness.
-_GROUP_IN_SENTENCE = re.compile(r"(?i)\bsenior\b(?= (?:cat|kitty|dog|boy|girl|lady|(?:fe)?male|who)\b|\W*$)")
-_SEX_CODE = re.compile(r"[MF]|[MF]/?[NS]|[NS]/?[MF]")
-_SPECIES_IN_CODE = re.compile(
+_GROUP_IN_SENTENCE = lazy_re.compile(r"(?i)\bsenior\b(?= (?:cat|kitty|dog|boy|girl|lady|(?:fe)?male|who)\b|\W*$)")
+_SEX_CODE = lazy_re.compile(r"[MF]|[MF]/?[NS]|[NS]/?[MF]")
+_SPECIES_IN_CODE = lazy_re.compile(
     rf"(?i)(?:(?:species|type|category|filter)[-_])?({ANY_ANIMAL.in_code})(?:s|n|e|[-_]card)?"
 )
 # After "Good with:", a species is company.
-_COMPANY_LABEL = re.compile(r"(?i)\b(?:with|no|likes|ok|friendly|compatib\w+|mit|avec|ententes?|con|com)\W*$|相性")
-_SPECIES_ALONE = re.compile(rf"(?i){ANY_ANIMAL.singular}|{ANY_ANIMAL.unspaced}")
-_BREED_IN_SENTENCE = re.compile(
+_COMPANY_LABEL = lazy_re.compile(r"(?i)\b(?:with|no|likes|ok|friendly|compatib\w+|mit|avec|ententes?|con|com)\W*$|相性")
+_SPECIES_ALONE = lazy_re.compile(rf"(?i){ANY_ANIMAL.singular}|{ANY_ANIMAL.unspaced}")
+_BREED_IN_SENTENCE = lazy_re.compile(
     rf"(?i)(?:(?:\b(?:{breeds.MODIFIERS})|{breeds.NAMED})[ /-]+){{0,5}}{breeds.NAMED}(?:[ -](?:{breeds.UNNAMED}))?"
 )
-_BESIDE_BREED = re.compile(
+_BESIDE_BREED = lazy_re.compile(
     rf"(?i)^.*\blooks like(?: an?)?\b|^(?:{LABELS['breed']})\b|\b(?:spayed|neutered|{ANY_AGE_GROUP.plain})\b"
     r"|\b[\d.]+ ?(?:lbs?|kg|pounds)\b|\w+ ?[:\uff1a]"
 )
-_BETWEEN_CLAUSES = re.compile(r"[,(]| / ")
-_BEFORE_LETTERS = re.compile(r"^[\W\d]+")
-_REST_OF_BREED = re.compile(r"(?:(?:[ /-]| [&x] )(?:[A-Z][\w.]*(?<!\.)|\([^()]*\)|breed|x\b))*")
-_START_OF_NOTE = re.compile(r" [-\u2013\u2014|] |[(,*\uff08\d]")
+_BETWEEN_CLAUSES = lazy_re.compile(r"[,(]| / ")
+_BEFORE_LETTERS = lazy_re.compile(r"^[\W\d]+")
+_REST_OF_BREED = lazy_re.compile(r"(?:(?:[ /-]| [&x] )(?:[A-Z][\w.]*(?<!\.)|\([^()]*\)|breed|x\b))*")
+_START_OF_NOTE = lazy_re.compile(r" [-\u2013\u2014|] |[(,*\uff08\d]")
 
 
 class CardText:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from seekcat.domain import ages, company, vocabulary
+from seekcat.domain import ages, company, lazy_re, vocabulary
 from seekcat.domain.animals import Animal, Profile
 from seekcat.domain.text import clip, one_line
 from seekcat.sources import markup, records
@@ -22,11 +22,11 @@ _SHORT_FACTS = frozenset(
     ["species", "sex", "neutered", "breed", "age", "birthday", "color", "location", "status", "reserved", "fee"]
 ).union(_COMPANY_BY_FACT, ["bonded", "bonded_with", "intake_date"])
 _RARE_FACTS = frozenset(["reserved", "birthday", "fee", "bonded", "bonded_with", "intake_date"])
-_TAG_SEPARATOR = re.compile(r"[,;|]")
-_NO_FEE = re.compile(r"\W*[A-Z]{0,3}\W*0+(?:[.,]0+)?\W*[A-Z]{0,3}")
-_NO_CENTS = re.compile(r"(?<=\d)[.,]00?(?!\d)|(?<=\d)\.0000(?!\d)")
-_TENS_OF_CENTS = re.compile(r"(?<=\d\.\d)$")
-_WITH_PARTNER = re.compile(r"(?i)(?:yes\W+(?:with |to )?|(?:bonded )?(?:with|to) )(.+)")
+_TAG_SEPARATOR = lazy_re.compile(r"[,;|]")
+_NO_FEE = lazy_re.compile(r"\W*[A-Z]{0,3}\W*0+(?:[.,]0+)?\W*[A-Z]{0,3}")
+_NO_CENTS = lazy_re.compile(r"(?<=\d)[.,]00?(?!\d)|(?<=\d)\.0000(?!\d)")
+_TENS_OF_CENTS = lazy_re.compile(r"(?<=\d\.\d)$")
+_WITH_PARTNER = lazy_re.compile(r"(?i)(?:yes\W+(?:with |to )?|(?:bonded )?(?:with|to) )(.+)")
 
 
 def animal_from(

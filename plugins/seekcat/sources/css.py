@@ -1,6 +1,5 @@
 """Turns CSS selectors into XPath with the meaning that BeautifulSoup gives them, at a fraction of its cost."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import cast
@@ -9,15 +8,17 @@ from cssselect import HTMLTranslator, SelectorError, parse, parser
 from cssselect.xpath import XPathExpr
 from lxml import etree
 
+from seekcat.domain import lazy_re
+
 _AXES = {" ": "ancestor::", ">": "parent::", "+": "preceding-sibling::*[1]/self::", "~": "preceding-sibling::"}
-_STRING = re.compile(r"""\\.|"[^"]*"|'[^']*'""")
+_STRING = lazy_re.compile(r"""\\.|"[^"]*"|'[^']*'""")
 # The two libraries differ on the other pseudo-classes, on namespaces, and on the case of a type.
-_MEANS_SOMETHING_ELSE = re.compile(
+_MEANS_SOMETHING_ELSE = lazy_re.compile(
     r"(?i):(?!(?:not|is|where|has|(?:-soup-)?contains|nth-[a-z-]+)\(|(?:first|last|only)-|scope\b)"
     r"|\|(?!=)|\[\s*type\s*[^\s\]]|:not\([^()]*[\s>+~]|:has\([\s>+~]*[^()\s>+~]+[\s>+~]"
 )
-_PLAIN = re.compile(r"(?a)(?P<tag>[a-z][a-z\d]*)?(?:\.(?P<class>[\w-]+))?")
-_LOOKS_INSIDE = re.compile(r"(?i):(?:has|contains)\(")
+_PLAIN = lazy_re.compile(r"(?a)(?P<tag>[a-z][a-z\d]*)?(?:\.(?P<class>[\w-]+))?")
+_LOOKS_INSIDE = lazy_re.compile(r"(?i):(?:has|contains)\(")
 
 
 class _Translator(HTMLTranslator):

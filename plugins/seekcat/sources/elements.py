@@ -1,12 +1,12 @@
 """Reads elements, of lxml or of BeautifulSoup alike, so that a rule serves both a check and discovery."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
 from lxml import etree
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import one_line
 from seekcat.net.client import Page
 from seekcat.sources import markup
@@ -18,7 +18,7 @@ Element: TypeAlias = "Tag | etree._Element"
 """Compare one with None: lxml's is false if it has no children."""
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-NAVIGATION = re.compile(
+NAVIGATION = lazy_re.compile(
     r"(?i)(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?<!content-)"
     r"(nav(bar|igation)?|[glr]?navi|(sub)?menu|footer|sidebar|breadcrumbs?"
     r"|pag(er|ination)|social|share|cookies?|sponsors?|partners?|related|testimonials?|comments?)(?![a-z])"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from seekcat.domain import lazy_re
 from seekcat.net.client import Page
 from seekcat.sources import markup, records
 from seekcat.sources.cards import as_text
@@ -20,8 +21,8 @@ _PAGE_SIZE = f"{_LIMIT}|perpage|pagesize"
 _HAS_MORE = "has(more|next)(pages?|results|items)?|more"
 _NEXT = "next(page)?(url|uri|link)?"
 _CURSOR_PARAMETERS = {"nextcursor": "cursor", "endcursor": "after", "nextpagetoken": "pageToken"}
-_ABOUT_PAGING = re.compile("meta(data)?|pagination|paging|pager|page|pageinfo|links|info")
-_SOCRATA = re.compile(r"/resource/\w{4}-\w{4}\.json")
+_ABOUT_PAGING = lazy_re.compile("meta(data)?|pagination|paging|pager|page|pageinfo|links|info")
+_SOCRATA = lazy_re.compile(r"/resource/\w{4}-\w{4}\.json")
 _SOCRATA_ROWS = 1_000
 
 

@@ -1,8 +1,8 @@
 """Weighs the evidence that a listing's pages are not the whole list."""
 
-import re
 from collections.abc import Collection, Sequence
 
+from seekcat.domain import lazy_re
 from seekcat.domain.animals import Animal
 from seekcat.domain.coverage import Coverage, Gap
 from seekcat.net.client import Page
@@ -10,8 +10,8 @@ from seekcat.settings import Shelter
 from seekcat.sources import markup, pager, totals
 from seekcat.sources.base import Source
 
-_END_TAG = re.compile(r"(?i)</(html|body)\s*>")
-_SEVERAL_NAMES = re.compile(r"(?i)[&+]| (?:and|und|et|y) ")
+_END_TAG = lazy_re.compile(r"(?i)</(html|body)\s*>")
+_SEVERAL_NAMES = lazy_re.compile(r"(?i)[&+]| (?:and|und|et|y) ")
 _UNLESS_WHOLE = "If nothing is missing, set assume_complete: true."
 _FIRST_PAGE_ONLY = Gap("It has later pages. To read them, remove first_page_only from its settings.", is_chosen=True)
 

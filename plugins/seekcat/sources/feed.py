@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -17,7 +17,7 @@ from seekcat.sources.memo import Memo
 from seekcat.sources.row_paths import LIST_NAME, Place
 
 _WORDED_FACTS = ("name", "species", "sex", "breed", "age", "birthday", "color", "location", "description", "link")
-_TEMPLATE_SLOT = re.compile(r"\{([^{}]+)\}")
+_TEMPLATE_SLOT = lazy_re.compile(r"\{([^{}]+)\}")
 
 
 class ByColumns(Source):

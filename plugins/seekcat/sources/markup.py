@@ -1,7 +1,6 @@
 """Turns HTML into trees, and links into addresses."""
 
 import html
-import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
@@ -9,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import clip, one_line
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 MAX_NESTING = 256  # libxml2's own limit.
 MAX_TAGS = 500_000
 _MAX_LINK = 2_000
-_TITLE = re.compile(r"(?i)<title>([^<]{1,500})")
-_XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")  # BeautifulSoup would print a warning about it.
-_TAG = re.compile(r"(?i)</?[a-z][^<>]{0,2000}>")
-_PLAIN_LINK = re.compile(r"https?://[\w.-]+(:\d+)?/[!-~]*")
-_PLAIN_PATH = re.compile(r"(?a)/?(?:[\w%~+-][\w%~+.,-]*+(?:/|(?=\?|$)))++(?:\?[!-\"$-~]++)?")
+_TITLE = lazy_re.compile(r"(?i)<title>([^<]{1,500})")
+_XML_DECLARATION = lazy_re.compile(r"\A\s*<\?xml[^>]*>")  # BeautifulSoup would print a warning about it.
+_TAG = lazy_re.compile(r"(?i)</?[a-z][^<>]{0,2000}>")
+_PLAIN_LINK = lazy_re.compile(r"https?://[\w.-]+(:\d+)?/[!-~]*")
+_PLAIN_PATH = lazy_re.compile(r"(?a)/?(?:[\w%~+-][\w%~+.,-]*+(?:/|(?=\?|$)))++(?:\?[!-\"$-~]++)?")
 """One that joining leaves as it is: it has no scheme, host, dots for a folder, or empty part."""
 
 

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal, Profile
 from seekcat.domain.urls import site
 from seekcat.errors import ParseError
@@ -16,21 +16,21 @@ from seekcat.sources.elements import HEADINGS, element_text
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_CUT_OFF = re.compile(
+_CUT_OFF = lazy_re.compile(
     r"(?i)(\.\.\.|…|\b(read|learn|see) more|continue reading|weiterlesen|lire la suite|leer más|続きを読む)\W*$"
     r"|(\.\.\.|…)\W*(more|mehr|continue reading|read more|the post)\b.{0,200}$"
 )
-_NO_PROFILE = re.compile(
+_NO_PROFILE = lazy_re.compile(
     r"(?i)/(forms?|apply|contact(-us)?|login|donate|([\w-]+-)?(application|form))(\.\w+)?(/|$)"
     r"|\.(jpe?g|png|gif|webp|pdf|docx?|mp4)$"
 )
-_SOCIAL_NETWORK = re.compile(rf"(^|\.)({elements.SOCIAL_NETWORKS}|x|youtube)\.com$")
-_DEAD_END = re.compile(
+_SOCIAL_NETWORK = lazy_re.compile(rf"(^|\.)({elements.SOCIAL_NETWORKS}|x|youtube)\.com$")
+_DEAD_END = lazy_re.compile(
     r"(?i)\b(error 404|404 error|not found|(can.?t|cannot|could not|couldn.t) (be )?f(ou|i)nd"
     r"|no longer (available|listed)|nothing found|access denied|nicht gefunden|introuvable)\b"
     r"|^\W*(404|log ?in|sign ?in)\b|見つかりません"
 )
-_START_OF_NOTE = re.compile(r"[(\[*,:!|\uff08]| [-\u2013\u2014] ")
+_START_OF_NOTE = lazy_re.compile(r"[(\[*,:!|\uff08]| [-\u2013\u2014] ")
 _GREETINGS = frozenset(["meet", "adopt", "the", "mr", "mrs", "ms", "miss", "sir", "little", "new"])
 _MAX_TITLE_LENGTH = 120
 _MAX_OPENING = 40

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag
 
+from seekcat.domain import lazy_re
 from seekcat.domain.wordlists import ANY_ANIMAL
 from seekcat.sources import markup
 from seekcat.sources.elements import HEADINGS, NAVIGATION, attribute, class_and_id, element_text
@@ -11,17 +12,17 @@ from seekcat.sources.elements import HEADINGS, NAVIGATION, attribute, class_and_
 if TYPE_CHECKING:
     from bs4 import Tag
 
-IMAGE_FILE = re.compile(r"(?i)\.(jpe?g|png|webp|gif)(\?|$)")
+IMAGE_FILE = lazy_re.compile(r"(?i)\.(jpe?g|png|webp|gif)(\?|$)")
 _CODE = ("script", "style", "template", "svg", "iframe", "select", "textarea", "noscript")
 _FURNITURE = frozenset(["nav", "footer", "header", "aside", "form", "dialog", "button", "label"])
 _ROLES = frozenset(["navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog", "search"])
-_CLUTTER_CLASS = re.compile(
+_CLUTTER_CLASS = lazy_re.compile(
     r"(?i)(?<![a-z])(consent|gdpr|modal|popup|newsletter|subscribe|donat\w+|cta|promo|advert\w*|disclaimer|sharing"
     r"|sharedaddy|similar|recommend\w*|suggest\w*|(other|more)[-_]?(cats|pets|animals)|relatedposts|disqus|respond"
     r"|author|byline|(post|entry)-meta|sr-only|screen-reader-text|announcement|topbar)(?![a-z])"
 )
 _ANIMALS = rf"(?:{ANY_ANIMAL.plural}|friends|tiere)"
-_CLUTTER_HEADING = re.compile(
+_CLUTTER_HEADING = lazy_re.compile(
     rf"(?i)\W*(?:(?:\w+ ){{0,3}}(?:other|more|similar|related|featured|weitere|andere|autres) (?:\w+ )?{_ANIMALS}\b"
     r"|you (?:may|might)|also (?:available|looking|waiting)|related|recent|latest|similar|share\b|follow us"
     r"|(?:\w+ )?(?:comments?|repl(?:y|ies)|responses?|kommentare?)\b|leave a|(?:please |make a )?donat|sponsor"
@@ -31,7 +32,7 @@ _CLUTTER_HEADING = re.compile(
 )
 _LIKE_HEADINGS = "h1, h2, h3, h4, h5, h6, strong, b, [class*=title], [class*=heading]"
 PICTURES = "img, [style*='url(']"
-_ABOUT_COMPANY = re.compile(r"(?i)\b(with|mit|avec)\b|[:?]\s*(yes|no)?$")
+_ABOUT_COMPANY = lazy_re.compile(r"(?i)\b(with|mit|avec)\b|[:?]\s*(yes|no)?$")
 _MAX_CARD_TEXT = 400
 _MAX_HEADING_LENGTH = 60
 _MAX_CARD_DEPTH = 10

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from seekcat.domain import lazy_re
 from seekcat.domain.animals import Animal
 from seekcat.sources import markup
 from seekcat.sources.elements import attribute, class_and_id, element_text
@@ -13,10 +14,10 @@ from seekcat.sources.photos import DECORATION, is_smaller_than, photo_address
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_NO_PHOTO = re.compile(r"(?i)logo|banner|avatar|sponsor|donat|paypal|emoji|spinner|qr-?code|/themes?/|\.gif\b")
+_NO_PHOTO = lazy_re.compile(r"(?i)logo|banner|avatar|sponsor|donat|paypal|emoji|spinner|qr-?code|/themes?/|\.gif\b")
 # What sites add to a file's name for each size of it.
-_SIZE = re.compile(r"(?i)[-_](\d+x\d+|thumb(nail)?|tn|small|medium|large|sm|med|lg|full|scaled)\b|^(thumb|tn)[-_]")
-_COMMON_STEM = re.compile(r"(image|img|photo|original|main)?[-_]?\d{0,2}")
+_SIZE = lazy_re.compile(r"(?i)[-_](\d+x\d+|thumb(nail)?|tn|small|medium|large|sm|med|lg|full|scaled)\b|^(thumb|tn)[-_]")
+_COMMON_STEM = lazy_re.compile(r"(image|img|photo|original|main)?[-_]?\d{0,2}")
 _MAX_CARD_DEPTH = 4
 _MIN_PIXELS = 100
 
@@ -51,7 +52,7 @@ def _photo(element: "Tag", base: str) -> _Photo | None:
     described = f"{address} {class_and_id(element)} {caption}"
     if not address or DECORATION.search(described) or _NO_PHOTO.search(described):
         return None
-    link = element.find_parent("a", href=IMAGE_FILE)
+    link = element.find_parent("a", href=lambda href: bool(IMAGE_FILE.search(href or "")))
     if link:  # It leads to the full size.
         address = attribute(link, "href")
     elif is_smaller_than(element, _MIN_PIXELS):

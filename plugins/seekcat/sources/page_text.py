@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from seekcat.domain import company, vocabulary, wordlists
+from seekcat.domain import company, lazy_re, vocabulary, wordlists
 from seekcat.domain.filters import COMPANY
 from seekcat.domain.text import one_line
 from seekcat.domain.wordlists import ANY_ANIMAL, LABELS
@@ -32,17 +32,17 @@ _LABELS_BY_FACT = {
 }
 # The listing gives these, or no filter asks for them.
 _OTHER_LABELS = "|".join(LABELS[fact] for fact in ("name", "species", "sex", "breed", "age"))
-_IGNORED_LABEL = re.compile(
+_IGNORED_LABEL = lazy_re.compile(
     rf"(?i)(?:est\. |estimated )?(?:{_OTHER_LABELS}|size|weight)|(?:\w+ )?(?:id|ref|reference|number)|status|phone"
 )
-_TRAIT_LABEL = re.compile(r"(?i)personality|temperament|character|traits|health|medical|energy|needs|trained|home")
-_LABELLED = re.compile(r"(?P<label>[^\W\d][^:\uff1a?!]{0,30}?) ?[:\uff1a?] ?(?P<value>.*)")
-_TAG_CLASS = re.compile(r"(?i)tag|badge|trait|chip|pill")
-_ABOUT_ONE_ANIMAL = re.compile(r"(?i)\b(s?he|her|his|him|i|my|er|sie|il|elle)\b")
-_BETWEEN_FACTS = re.compile(r" [|•·] ")
-_TRAIT = re.compile(rf"(?i)\b(bonded|special needs|declawed|indoor|{wordlists.DISEASES})\b")
-_SENTENCE = re.compile(r"(?<=[.!?])\s+|(?<=。)")
-_BOILERPLATE = re.compile(
+_TRAIT_LABEL = lazy_re.compile(r"(?i)personality|temperament|character|traits|health|medical|energy|needs|trained|home")
+_LABELLED = lazy_re.compile(r"(?P<label>[^\W\d][^:\uff1a?!]{0,30}?) ?[:\uff1a?] ?(?P<value>.*)")
+_TAG_CLASS = lazy_re.compile(r"(?i)tag|badge|trait|chip|pill")
+_ABOUT_ONE_ANIMAL = lazy_re.compile(r"(?i)\b(s?he|her|his|him|i|my|er|sie|il|elle)\b")
+_BETWEEN_FACTS = lazy_re.compile(r" [|•·] ")
+_TRAIT = lazy_re.compile(rf"(?i)\b(bonded|special needs|declawed|indoor|{wordlists.DISEASES})\b")
+_SENTENCE = lazy_re.compile(r"(?<=[.!?])\s+|(?<=。)")
+_BOILERPLATE = lazy_re.compile(
     rf"(?i)\b(donat(e|ions?)|tax.deductible|501\(c\)|registered charity|newsletter|we use cookies|uses cookies"
     r"|privacy policy|copyright|share (my profile|this|on)|has been viewed|all rights|javascript"
     rf"|(all|each|every one) (of )?our (\w+ )?({ANY_ANIMAL.plural})"

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import clip
 from seekcat.domain.urls import site
 from seekcat.net import controls
@@ -15,16 +16,16 @@ from seekcat.net.client import Page
 from seekcat.net.controls import Control
 from seekcat.sources import markup, totals
 
-_PAGER_CLASS = re.compile(r"(?i)pag(er|in)")
-_CURRENT_CLASS = re.compile(r"(?i)current|active|selected")
-_NUMBER_TEXT = re.compile(r"\W*([0-9]{1,2})\W*")
-_PAGE_NUMBER = re.compile(r"(?i)(pag|seite|stron|stran|start|offset|skip|\bpg|\bp(?==\d\d?\b))[\w%\[\]]*[=/-]?\d")
-_ENDS_IN_NUMBER = re.compile(r"[=/_-]\d{1,3}(&|/?$|/?[?#]|\.\w+$)")
-_NUMBER_AFTER_HOST = re.compile(r"[^/]*//[^/?]*+\D*\d")
-_PAGE_SUFFIX = re.compile(r"[/_-]?(pag[a-z]*|seite)?[/_-]?\d*(\.\w+)?/?$")
+_PAGER_CLASS = lazy_re.compile(r"(?i)pag(er|in)")
+_CURRENT_CLASS = lazy_re.compile(r"(?i)current|active|selected")
+_NUMBER_TEXT = lazy_re.compile(r"\W*([0-9]{1,2})\W*")
+_PAGE_NUMBER = lazy_re.compile(r"(?i)(pag|seite|stron|stran|start|offset|skip|\bpg|\bp(?==\d\d?\b))[\w%\[\]]*[=/-]?\d")
+_ENDS_IN_NUMBER = lazy_re.compile(r"[=/_-]\d{1,3}(&|/?$|/?[?#]|\.\w+$)")
+_NUMBER_AFTER_HOST = lazy_re.compile(r"[^/]*//[^/?]*+\D*\d")
+_PAGE_SUFFIX = lazy_re.compile(r"[/_-]?(pag[a-z]*|seite)?[/_-]?\d*(\.\w+)?/?$")
 
 _MAX_CONTROLS = 5_000
-_LEADS_NOWHERE = re.compile(r"(?i)\s*(#|javascript:|$)")
+_LEADS_NOWHERE = lazy_re.compile(r"(?i)\s*(#|javascript:|$)")
 _PRESSABLE = etree.XPath(
     "//a | //button | //input[@type='button' or @type='submit'] | //*/@role[. = 'button']/.. | //*/@onclick/.."
 )

@@ -1,12 +1,11 @@
 """Petango, the public lists of PetPoint: wsAdoptableAnimals.aspx and wsAdoptableAnimals2.aspx."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from lxml import etree
 
-from seekcat.domain import ages, vocabulary
+from seekcat.domain import ages, lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -18,10 +17,10 @@ from seekcat.sources.frames import Cards
 from seekcat.sources.memo import Memo
 
 SPACE = "petpoint"
-_ADDRESS = re.compile(r"(?i)/wsAdoptableAnimals2?\.aspx")
-_DETAILS = re.compile(r"(?i)wsAdoptableAnimalDetails2?\.aspx")
-_POPUP = re.compile(r"poptastic\(\s*['\"]([^'\"]+)")
-_LINK_ID = re.compile(r"(?i)[?&]id=(\d+)")
+_ADDRESS = lazy_re.compile(r"(?i)/wsAdoptableAnimals2?\.aspx")
+_DETAILS = lazy_re.compile(r"(?i)wsAdoptableAnimalDetails2?\.aspx")
+_POPUP = lazy_re.compile(r"poptastic\(\s*['\"]([^'\"]+)")
+_LINK_ID = lazy_re.compile(r"(?i)[?&]id=(\d+)")
 _CARDS = Cards((css.of(".list-item"),))
 _FACTS_BY_CLASS = {
     "list-animal-id": "id",

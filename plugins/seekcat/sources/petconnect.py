@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from seekcat.domain import ages, prose, vocabulary
+from seekcat.domain import ages, lazy_re, prose, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.wordlists import ANY_ANIMAL, APPLICATION_PENDING
 from seekcat.errors import ParseError
@@ -22,15 +22,15 @@ from seekcat.sources.memo import Memo
 PAGE_SIZE = 30
 _CARDS = Cards((css.of(".gridResult"),))
 _HEADER = etree.XPath("/descendant::*/@id[. = 'AnimalCountHeader']/..")
-_COUNTER = re.compile(r"(\d{1,6}) of (\d{1,6})")
-_DETAILS = re.compile(r"Details\(\s*'([^']*)',\s*'([^']*)',\s*'([^']+)'")
-_PROFILE = re.compile(r"/Details(?:Main)?/([\w-]+)/([\w-]+)")
-_GREETING = re.compile(r"(?i)\bmy name is (.{1,60}?)(?: and I\b|[.!,]|$)")
-_SEX_COLOR_BREED = re.compile(r"I am an? ([\w ]{0,20}male), (?:([a-z ]{1,60}) )?([A-Z][^.]{0,100})")
-_SIGNPOST = re.compile(rf"(?i)\W*(more|barn|working) (\w+ )?({ANY_ANIMAL.plural})\b.*")
-_NO_BREED_GIVEN = re.compile(r"(?i)\b(not|no longer|don't)\b")
-_PENDING = re.compile(rf"(?i){APPLICATION_PENDING}")
-_ARRIVAL = re.compile(r"(?i)\bI have been at the shelter since ([\w ,/-]{1,24}\d)\.\s*")
+_COUNTER = lazy_re.compile(r"(\d{1,6}) of (\d{1,6})")
+_DETAILS = lazy_re.compile(r"Details\(\s*'([^']*)',\s*'([^']*)',\s*'([^']+)'")
+_PROFILE = lazy_re.compile(r"/Details(?:Main)?/([\w-]+)/([\w-]+)")
+_GREETING = lazy_re.compile(r"(?i)\bmy name is (.{1,60}?)(?: and I\b|[.!,]|$)")
+_SEX_COLOR_BREED = lazy_re.compile(r"I am an? ([\w ]{0,20}male), (?:([a-z ]{1,60}) )?([A-Z][^.]{0,100})")
+_SIGNPOST = lazy_re.compile(rf"(?i)\W*(more|barn|working) (\w+ )?({ANY_ANIMAL.plural})\b.*")
+_NO_BREED_GIVEN = lazy_re.compile(r"(?i)\b(not|no longer|don't)\b")
+_PENDING = lazy_re.compile(rf"(?i){APPLICATION_PENDING}")
+_ARRIVAL = lazy_re.compile(r"(?i)\bI have been at the shelter since ([\w ,/-]{1,24}\d)\.\s*")
 _SPECIES_BY_CODE = {"CAT": "Cat", "DOG": "Dog", "OTHER": "Other"}
 
 

@@ -1,11 +1,10 @@
 """Petstablished, also called Wagtopia: the public search behind its widget."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -17,10 +16,10 @@ from seekcat.sources.envelope import number_in, whole_number
 from seekcat.sources.memo import Memo
 
 _API_PATH = "/api/v2/public/search/"
-_API = re.compile(rf"{_API_PATH}shelter_(pets|show)/\d+")
-_WIDGET = re.compile(r"/organization/(\d+)/widget")
-_ORGANISATION = re.compile(r"/organizations?/(\d+)(?:/widget.*|/)?")
-_HOSTS = re.compile(r"(.*\.)?(petstablished|wagtopia)\.com")
+_API = lazy_re.compile(rf"{_API_PATH}shelter_(pets|show)/\d+")
+_WIDGET = lazy_re.compile(r"/organization/(\d+)/widget")
+_ORGANISATION = lazy_re.compile(r"/organizations?/(\d+)(?:/widget.*|/)?")
+_HOSTS = lazy_re.compile(r"(.*\.)?(petstablished|wagtopia)\.com")
 _ANIMAL_BY_SPECIES = {"cat": "Cat", "dog": "Dog"}
 _HIDDEN_BY = ("no_longer_available", "dont_show_in_public_search")
 

@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from msgspec.structs import replace
 
+from seekcat.domain import lazy_re
 from seekcat.domain.animals import Animal
 from seekcat.sources import markup
 from seekcat.sources.cards import extract
@@ -18,15 +19,15 @@ PHOTO_ATTRIBUTES = (
     *("data-bg", "data-background-image", "data-bg-image", "data-background", "data-img", "nitro-lazy-src"),
     *("src", "data-srcset", "data-lazy-srcset", "data-bgset", "srcset", "style"),
 )
-DECORATION = re.compile(
+DECORATION = lazy_re.compile(
     r"(?i)(?<![a-z])(icons?|logo|spacer|blank|pixel|arrow|button|badge|ribbon|heart)(?![a-z])|\.svg"
 )
-_STAND_IN_FILE = re.compile(
+_STAND_IN_FILE = lazy_re.compile(
     r"(?i)(ajax-)?(wait|load(ing|er)|lazy(-?load)?|spinner|transparent|trans|clear|empty|dummy|1x1|px|gr[ae]y)"
     r"\.(gif|png)($|\?)"
 )
-_EMOJI_OR_COUNTER = re.compile(r"emoji|smil(ey|ies)/|wp-smiley|/(stats?|track(ing)?|counter)/|/count(er)?\.")
-_BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
+_EMOJI_OR_COUNTER = lazy_re.compile(r"emoji|smil(ey|ies)/|wp-smiley|/(stats?|track(ing)?|counter)/|/count(er)?\.")
+_BACKGROUND = lazy_re.compile(r"url\(\s*['\"]?([^'\")]+)")
 _MAX_ICON_PIXELS = 40
 _MAX_PAIR = 2
 _MAX_GROUP = 4

@@ -9,18 +9,19 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from seekcat.domain import lazy_re
 from seekcat.domain.spreadsheets import read_sheet
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup
 
 _DECODER = json.JSONDecoder(strict=False)
-_PHP_WARNING = re.compile(
+_PHP_WARNING = lazy_re.compile(
     r"\s*+(?:<br ?/?>\s*+)?(?:<b>|PHP )?(?:Warning|Notice|Deprecated|Strict Standards)(?:</b>)?: "
     r"(?:[^\n]{0,1000}? on line (?:<b>)?\d+(?:</b>)?(?:<br ?/?>)?|[^\n]*\n)"
 )
-_CODE = re.compile(r"(?is)<(script|style)\b.*?(</\1>|\Z)")
-_REFERENCE = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});")
+_CODE = lazy_re.compile(r"(?is)<(script|style)\b.*?(</\1>|\Z)")
+_REFERENCE = lazy_re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});")
 
 
 def is_json(page: Page) -> bool:

@@ -1,12 +1,11 @@
 """RescueGroups' Pet Adoption Toolkit: the fragments of HTML that its widget loads. It needs no key of the user's."""
 
-import re
 from collections.abc import Iterable
 from urllib.parse import urljoin
 
 from lxml import etree
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -19,16 +18,16 @@ from seekcat.sources.frames import Cards
 from seekcat.sources.memo import Memo
 from seekcat.sources.rescuegroups import SPACE
 
-_SCRIPT = re.compile(r"/j/3/(\w+)/((?:[\w-]+/)*)toolkit\.js")
-_LIST = re.compile(r"/j/3/(?:grid|list)\d+_layout\.php")
-_PROFILE = re.compile(r"/j/3/pet\d+_layout\.php")
-_GRID = re.compile(r"\bgrid\d+")
+_SCRIPT = lazy_re.compile(r"/j/3/(\w+)/((?:[\w-]+/)*)toolkit\.js")
+_LIST = lazy_re.compile(r"/j/3/(?:grid|list)\d+_layout\.php")
+_PROFILE = lazy_re.compile(r"/j/3/pet\d+_layout\.php")
+_GRID = lazy_re.compile(r"\bgrid\d+")
 _CARDS = Cards((css.of(".rgtkSearchResultsCell"),))
-_ANIMAL_ID = re.compile(r"toolkitFocusPet_\d*\(\s*\d*\s*,\s*'?(\d+)")
-_ID_IN_PHOTO = re.compile(r"/pictures/animals/\d+/(\d+)/")
-_PAGE_LINK = re.compile(r"toolkitSearchPage_\d*\(\s*\d*\s*,\s*(\d+)")
-_TOTAL = re.compile(r"(?i)(\d[\d,]{0,8})\s+pets?\s+found")
-_AGE_AND_SEX = re.compile(r"(?i)(.*?)\W*\b((?:fe)?male)?")
+_ANIMAL_ID = lazy_re.compile(r"toolkitFocusPet_\d*\(\s*\d*\s*,\s*'?(\d+)")
+_ID_IN_PHOTO = lazy_re.compile(r"/pictures/animals/\d+/(\d+)/")
+_PAGE_LINK = lazy_re.compile(r"toolkitSearchPage_\d*\(\s*\d*\s*,\s*(\d+)")
+_TOTAL = lazy_re.compile(r"(?i)(\d[\d,]{0,8})\s+pets?\s+found")
+_AGE_AND_SEX = lazy_re.compile(r"(?i)(.*?)\W*\b((?:fe)?male)?")
 
 
 class RescueGroupsToolkit(Source):

@@ -2,14 +2,13 @@
 
 import html
 import io
-import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -18,21 +17,21 @@ from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from
 from seekcat.sources.memo import Memo, as_bytes
 
-_START = re.compile(r"<(rss|feed|rdf:RDF)[\s>]")
-_END = re.compile(r"</(rss|feed|rdf:RDF)\s*>")
-_PAGE_START = re.compile(r"(?i)<(!doctype html|html|body)")
-_FIRST_ENTRY = re.compile(r"<(item|entry)[\s>]")
-_NEXT_LINK = re.compile(r"""<(?:\w+:)?link(?=[^<>]*\srel=["']next["'])[^<>]*\shref=["']([^"']+)""")
+_START = lazy_re.compile(r"<(rss|feed|rdf:RDF)[\s>]")
+_END = lazy_re.compile(r"</(rss|feed|rdf:RDF)\s*>")
+_PAGE_START = lazy_re.compile(r"(?i)<(!doctype html|html|body)")
+_FIRST_ENTRY = lazy_re.compile(r"<(item|entry)[\s>]")
+_NEXT_LINK = lazy_re.compile(r"""<(?:\w+:)?link(?=[^<>]*\srel=["']next["'])[^<>]*\shref=["']([^"']+)""")
 _LONGEST_PREAMBLE = 20_000
 # Parameters that tell of the visit, not of the animal.
-_TRACKING = re.compile(r"[?&]utm_\w+=[^&#]*|(?i:[?&;](jsessionid|phpsessid|session_?id)=[^?&#]*)")
+_TRACKING = lazy_re.compile(r"[?&]utm_\w+=[^&#]*|(?i:[?&;](jsessionid|phpsessid|session_?id)=[^?&#]*)")
 
 # A tag in CDATA or in a comment is passed over with it.
-_MARK = re.compile(
+_MARK = lazy_re.compile(
     r"<(?:!\[CDATA\[(?:[^]]++|](?!]>))*+|!--(?:[^-]++|-(?!->))*+|(?P<tag>/?(?i:(?:rss:|atom:)?(?:item|entry)))(?:\s[^<>]*+)?>)"
 )
-_OPENING = re.compile(r"(?s).*?<(?:rss(?:\s[^<>]*)?>(?P<channel>.*?<channel\b[^<>]*>)?|(?:feed|rdf:RDF)\b[^<>]*>)")
-_PUBLISHED = re.compile(r"<(pubDate|published)>\s*+(?:<!\[CDATA\[)?([^<\]]*[^<\]\s])")
+_OPENING = lazy_re.compile(r"(?s).*?<(?:rss(?:\s[^<>]*)?>(?P<channel>.*?<channel\b[^<>]*>)?|(?:feed|rdf:RDF)\b[^<>]*>)")
+_PUBLISHED = lazy_re.compile(r"<(pubDate|published)>\s*+(?:<!\[CDATA\[)?([^<\]]*[^<\]\s])")
 
 
 class _Shell(NamedTuple):

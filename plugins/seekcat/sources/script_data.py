@@ -10,6 +10,7 @@ from typing import Any
 
 from lxml import etree
 
+from seekcat.domain import lazy_re
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.sources import markup, records
@@ -18,14 +19,14 @@ LINKED_DATA = "ld"
 NEXT_STREAM = "next"
 _MAX_ASSIGNMENTS = 200
 _MAX_DEPTH = 30
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy_re.compile(
     r"""(?<![\w$])([\w$]{1,80})(?:["']\])?\s*=\s*(JSON\.parse\(\s*(?=["'])|(?=\{\s*"|\[\s*\{\s*"|\[\s*\]))"""
 )
-_IN_SINGLE_QUOTES = re.compile(r"'((?:[^'\\]|\\.)*+)'")
-_NEXT_CHUNK = re.compile(r"""__next_f\.push\(\[1,\s*(?=")""")
-_NEXT_ROW = re.compile(rb"(?P<id>[0-9a-f]*):(?:T(?P<length>[0-9a-f]{1,7}),|(?P<line>[^\n]*)\n?)")
+_IN_SINGLE_QUOTES = lazy_re.compile(r"'((?:[^'\\]|\\.)*+)'")
+_NEXT_CHUNK = lazy_re.compile(r"""__next_f\.push\(\[1,\s*(?=")""")
+_NEXT_ROW = lazy_re.compile(rb"(?P<id>[0-9a-f]*):(?:T(?P<length>[0-9a-f]{1,7}),|(?P<line>[^\n]*)\n?)")
 # "$1a" stands for another row, "$D" starts a date, and "$$75" is $75.
-_NEXT_SPECIAL = re.compile(r'(?<!\\)"\$(?:(?P<id>[0-9a-f]+|undefined)|(?:D|(?=\$))(?P<literal>[^"\\]+))"')
+_NEXT_SPECIAL = lazy_re.compile(r'(?<!\\)"\$(?:(?P<id>[0-9a-f]+|undefined)|(?:D|(?=\$))(?P<literal>[^"\\]+))"')
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
 _WITH_JSON_ATTRIBUTE = etree.XPath("""//@*[starts-with(., '{"') or starts-with(., '[{"')]""")
 

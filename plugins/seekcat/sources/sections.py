@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote, urlsplit
 
-from seekcat.domain import vocabulary, wordlists
+from seekcat.domain import lazy_re, vocabulary, wordlists
 from seekcat.domain.wordlists import ANY_ANIMAL, any_of
 from seekcat.sources import badges, elements
 from seekcat.sources.elements import HEADINGS, Element, ancestors, class_and_id, descendants, element_text, name_of
 
-_YEAR_HEADING = re.compile(r"(\w+ )?20\d\d")
+_YEAR_HEADING = lazy_re.compile(r"(\w+ )?20\d\d")
 _ADOPTED = any_of(
     wordlists.ADOPTED, wordlists.ADOPTED_PLURAL, wordlists.ADOPTED_TITLES, wordlists.ADOPTED_WHOLE_HEADINGS
 )
@@ -21,26 +21,26 @@ _ADOPTED_PHRASE = (
     rf"(({wordlists.ADOPTED_QUALIFIERS}) )*({_ADOPTED})( (and |& )?({ANY_ANIMAL.plural}|friends)){{0,2}}"
     rf"|\w{{0,6}}({_ADOPTED_UNSPACED})([の的]?({ANY_ANIMAL.unspaced}|子|咪){{1,2}}(たち)?)?"
 )
-_ADOPTED_HEADING = re.compile(rf"(?i)\W*(20\d\d )?({_ADOPTED_PHRASE})( (in |en )?20\d\d)?[\W\d]*")
-_NOT_OFFERED_HEADING = re.compile(
+_ADOPTED_HEADING = lazy_re.compile(rf"(?i)\W*(20\d\d )?({_ADOPTED_PHRASE})( (in |en )?20\d\d)?[\W\d]*")
+_NOT_OFFERED_HEADING = lazy_re.compile(
     rf"(?i)\W*(({ANY_ANIMAL.plural}) )?((currently|temporarily) )?({wordlists.NOT_OFFERED})\W*"
     rf"|\W*\w{{0,6}}({wordlists.NOT_OFFERED_UNSPACED})(の({ANY_ANIMAL.unspaced}|子)(たち)?)?\W*"
 )
 _ADOPTED_CLASS_WORD = any_of(wordlists.ADOPTED, wordlists.ADOPTED_TITLES, "adoptes").replace(" ", "[-_]?")
-_ADOPTED_CLASS = re.compile(
+_ADOPTED_CLASS = lazy_re.compile(
     rf"(?i)(?<!\S)((section|tab|recently)[-_])?({_ADOPTED_CLASS_WORD})"
     rf"([-_]?({ANY_ANIMAL.plural}|grid|list|section|gallery))?(?!\S)"
 )
 # In the plural, since a cat may be called Bunny.
-_SPECIES_HEADING = re.compile(
+_SPECIES_HEADING = lazy_re.compile(
     r"(?i)\W*(?:(?:our|available|adoptable|adult|meet|the|unsere|nos|les|nuestros) )*"
     rf"({ANY_ANIMAL.plural}|{ANY_ANIMAL.unspaced})(?: (?:and |& )?(?:kittens|puppies))?"
     r"(?: (?:available|for adoption|looking for (?:a )?homes?|available for adoption"
     r"|zur vermittlung|à l.adoption|à adopter|en adopción))?\W*"
 )
-_SPECIES_TITLE = re.compile(rf"{_SPECIES_HEADING.pattern}|adopt an? ({ANY_ANIMAL.singular})\W*")
-_ANY_SPECIES = re.compile(rf"(?i)\b(?:{ANY_ANIMAL.plural}|{ANY_ANIMAL.singular})\b|{ANY_ANIMAL.unspaced}")
-_BETWEEN_TITLES = re.compile(r" [-\u2013\u2014·•»:]+ |[|\uff5c]")
+_SPECIES_TITLE = lazy_re.compile(rf"{_SPECIES_HEADING.pattern}|adopt an? ({ANY_ANIMAL.singular})\W*")
+_ANY_SPECIES = lazy_re.compile(rf"(?i)\b(?:{ANY_ANIMAL.plural}|{ANY_ANIMAL.singular})\b|{ANY_ANIMAL.unspaced}")
+_BETWEEN_TITLES = lazy_re.compile(r" [-\u2013\u2014·•»:]+ |[|\uff5c]")
 
 
 @dataclass

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from lxml import etree
 
 from seekcat.settings.shelters import Layout, Selector
-from seekcat.sources import badges, css, elements, photos
+from seekcat.sources import badges, card_text, css, elements, photos
 from seekcat.sources.cards import extract
 from seekcat.sources.elements import Element
 
@@ -19,8 +19,6 @@ def select(element: Element, selector: str) -> Iterable[Element]:
 
 def read_facts(card: Element, layout: Layout, implied: Mapping[str, str], page_species: str) -> dict[str, str]:
     """`implied` has what the card's section says of it."""
-    from seekcat.sources import card_text  # Its patterns take long to compile, and a quiet check reads no card.
-
     facts = dict(implied)
     automatic = []
     for fact, selector in layout.by_fact.items():

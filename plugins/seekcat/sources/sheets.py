@@ -1,16 +1,16 @@
 """Google Sheets and Drive, whose addresses for people lead to no data."""
 
-import re
 from urllib.parse import parse_qsl, urlsplit
 
+from seekcat.domain import lazy_re
 from seekcat.errors import FetchError
 from seekcat.net.client import Client, HttpResponse
 from seekcat.sources import markup
 
-_SHEET = re.compile(r"/spreadsheets/(?:u/\d+/)?d/(?P<published>e/)?(?P<id>[\w-]+)(?:/.*)?")
-_EXPORTS = re.compile(r"(?i)[?&](output|format)=[ct]sv|out(:|%3A)csv")
+_SHEET = lazy_re.compile(r"/spreadsheets/(?:u/\d+/)?d/(?P<published>e/)?(?P<id>[\w-]+)(?:/.*)?")
+_EXPORTS = lazy_re.compile(r"(?i)[?&](output|format)=[ct]sv|out(:|%3A)csv")
 _NOT_SHARED = 'the sheet is not public. Ask its owner to publish it, or to share it with "Anyone with the link"'
-_DRIVE_FILE = re.compile(r"https://drive\.google\.com/(?:file/d/|(?:open|uc)\?(?:[\w=]+&)?id=)([\w-]+)")
+_DRIVE_FILE = lazy_re.compile(r"https://drive\.google\.com/(?:file/d/|(?:open|uc)\?(?:[\w=]+&)?id=)([\w-]+)")
 
 
 def export_address(url: str) -> str | None:

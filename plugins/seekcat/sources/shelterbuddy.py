@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from seekcat.domain import vocabulary
+from seekcat.domain import lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.text import one_line
 from seekcat.domain.wordlists import ANY_SEX
@@ -21,7 +21,7 @@ from seekcat.sources.memo import Memo
 _CARDS = Cards((css.of(".searchResultsCell"),))
 _RESULTS = css.of(".search-results-table")
 _PAGER = css.of(".SearchResultsPageLink")
-_SEX_AND_AGE = re.compile(rf"(?P<sex>(?i:{ANY_SEX.plain})|Unknown)\b[ -]*(?P<age>.*)")
+_SEX_AND_AGE = lazy_re.compile(rf"(?P<sex>(?i:{ANY_SEX.plain})|Unknown)\b[ -]*(?P<age>.*)")
 _PROFILE_LABELS = {
     "species": "Type",
     "breed": "Breed",

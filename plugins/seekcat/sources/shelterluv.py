@@ -1,10 +1,10 @@
 """Shelterluv: the public feed behind its widget."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote, urljoin
 
+from seekcat.domain import lazy_re
 from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
@@ -16,7 +16,7 @@ from seekcat.sources.memo import Memo
 
 FEED_PATH = "/api/v3/available-animals/"
 _APPLY_PATH = "/matchme/adopt/"
-_WIDGET = re.compile(r"/(?:embed|available_pets)/(\d+)")
+_WIDGET = lazy_re.compile(r"/(?:embed|available_pets)/(\d+)")
 
 
 class Shelterluv(Source):

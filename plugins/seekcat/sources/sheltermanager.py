@@ -1,12 +1,11 @@
 """Animal Shelter Manager (sheltermanager.com): its JSON methods, and the rows inside its widget's script."""
 
-import re
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
 
-from seekcat.domain import ages, vocabulary
+from seekcat.domain import ages, lazy_re, vocabulary
 from seekcat.domain.animals import Animal
 from seekcat.domain.text import clip, one_line
 from seekcat.errors import ParseError
@@ -19,7 +18,7 @@ from seekcat.sources.memo import Memo
 
 _WIDGET_METHOD = "animal_view_adoptable_js"
 _METHODS = ("animal_view_adoptable", "json_adoptable_animals", "html_adoptable_animals", "xml_adoptable_animals")
-_ROWS_IN_SCRIPT = re.compile(r"\badoptables\s*=\s*(?=\[)")
+_ROWS_IN_SCRIPT = lazy_re.compile(r"\badoptables\s*=\s*(?=\[)")
 # Only html_adoptable_animals obeys these, so they are applied here, by its rules.
 _COLUMNS_BY_PARAMETER = {"speciesid": "SPECIESID", "animaltypeid": "ANIMALTYPEID", "locationid": "SHELTERLOCATION"}
 _AGE_PARAMETERS = ("underweeks", "overweeks")

@@ -9,10 +9,12 @@ from functools import cache, lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from seekcat.domain import lazy_re
+
 _MAX_DEPTH = 12
 _USUAL_CARD_BYTES = 4_000
 # Where sites put what changes at each request: tokens, nonces, and the time that the page took.
-_UNSEEN = re.compile(
+_UNSEEN = lazy_re.compile(
     rb"<(?:!--(?:[^-]++|-(?!->))*+"
     rb"|(script|style)\b(?:[^<]++|<(?!/\1))*+"
     rb"|input\b(?![^<>]*(?:button|submit|onclick))[^<>]*+"

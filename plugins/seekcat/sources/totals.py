@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from seekcat.domain import lazy_re
 from seekcat.domain.text import one_line
 from seekcat.domain.wordlists import ANY_ANIMAL
 
@@ -18,7 +19,9 @@ _WITH_DIGITS = etree.XPath("//body//text()[translate(., '0123456789', '') != .]"
 _NOT_THE_LISTS = frozenset(["script", "style", "template", "noscript", "option", "label", "footer", "textarea"])
 _NUMBER = r"(?:\d{1,2}[,.]\d{3}|\d{1,5})(?!\d)"
 _OF = r"(?:of|out of|von|sur|de|di|van|av)(?: (?:about|insgesamt))?"
-_PAGE_OF_PAGES = re.compile(rf"(?i)\W*(?:showing )?(?:page|seite|página|pagina) (\d{{1,3}}) (?:{_OF}|/) (\d{{1,3}})\W*")
+_PAGE_OF_PAGES = lazy_re.compile(
+    rf"(?i)\W*(?:showing )?(?:page|seite|página|pagina) (\d{{1,3}}) (?:{_OF}|/) (\d{{1,3}})\W*"
+)
 _NEARLY = 0.8
 
 

@@ -1,15 +1,15 @@
 """Names the code that decides a parse. An upgrade from git may leave the version number as it was."""
 
 import hashlib
-import re
 from functools import cache
 from pathlib import Path
 
+from seekcat.domain import lazy_re
 from seekcat.settings import Shelter
 
 _PACKAGE = Path(__file__).parent.parent
 # Good for code as ruff formats it, which a test holds it to. Python's own tokenizer would add 0.3 s to each run.
-_REMARK = re.compile(rb'\n *(?:#.*|"""(?:[^"]++|"(?!""))*+"""|(?=\n))| {2}# .*')
+_REMARK = lazy_re.compile(rb'\n *(?:#.*|"""(?:[^"]++|"(?!""))*+"""|(?=\n))| {2}# .*')
 
 
 def parser_version(shelter: Shelter) -> str:

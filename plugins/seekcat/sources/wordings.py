@@ -1,8 +1,6 @@
 """Patterns that pick a sex, an age or a date of birth out of a card's text."""
 
-import re
-
-from seekcat.domain import wordlists
+from seekcat.domain import lazy_re, wordlists
 from seekcat.domain.wordlists import ANY_AGE_GROUP, ANY_ANIMAL, ANY_SEX, LABELS, any_of
 
 _UNIT = wordlists.merged(*wordlists.AGE_UNITS.values())
@@ -20,20 +18,20 @@ _AND = r"(?:,? ?(?:and |& |und |et |y |e |\u05d5-? ?)?)"
 # "Young children" and "male dogs" are company, and "adult only" is a home.
 _NOT_OF_OTHERS = rf"(?![ -](?:{ANY_ANIMAL.plural}|children|kids|only|homes?|households?|companions?|friends?|food)\b)"
 
-AGE = re.compile(
+AGE = lazy_re.compile(
     rf"(?i){_ROUGHLY}?(?:{_AMOUNT})(?:(?:{_UP_TO}|{_AND})(?:{_AMOUNT})){{0,2}}"
     r"(?:\+|[ -](?:old|alt)\b| וחצי|半|以上|以下|未満)?"
 )
-AGE_GROUP = re.compile(rf"(?i)\b(?:{ANY_AGE_GROUP.plain})\b{_NOT_OF_OTHERS}|{ANY_AGE_GROUP.unspaced}")
-SEX = re.compile(rf"(?i)\b(?:spayed |neutered )?(?:{ANY_SEX.plain})\b{_NOT_OF_OTHERS}|{ANY_SEX.unspaced}")
-SEXED_NOUN = re.compile(rf"(?i)\b(?:boy|girl|{any_of(*wordlists.SEXED_NOUNS.values())})\b")
+AGE_GROUP = lazy_re.compile(rf"(?i)\b(?:{ANY_AGE_GROUP.plain})\b{_NOT_OF_OTHERS}|{ANY_AGE_GROUP.unspaced}")
+SEX = lazy_re.compile(rf"(?i)\b(?:spayed |neutered )?(?:{ANY_SEX.plain})\b{_NOT_OF_OTHERS}|{ANY_SEX.unspaced}")
+SEXED_NOUN = lazy_re.compile(rf"(?i)\b(?:boy|girl|{any_of(*wordlists.SEXED_NOUNS.values())})\b")
 _DATE = (
     r"(?:(?:19|20)\d\d|(?:令和|平成)\d\d?)[-/.年]\d\d?(?!\d)(?:[-/.月]\d\d?)?[月日]?"
     r"|(?:\d\d?(?:st|nd|rd|th|er)?[-./ ]+)?(?:(?:\d\d?|[^\W\d]{3,9})[-./ ]+)?(?:\d\d?(?:st|nd|rd|th)?,? )?"
     r"(?:19|20)\d\d(?: ?[/-] ?20\d\d)?"
     r"|\d\d?[/.]\d\d?[/.]\d\d\b"
 )
-BORN = re.compile(
+BORN = lazy_re.compile(
     rf"(?i)(?:\b(?:{LABELS['birthday']}|geb|née?|nacid[oa]|nat[oa])(?![^\W\d])|\*)[^\d*]{{0,20}}?(?<![^\W\d])({_DATE})"
     rf"|({_DATE})[頃ごろ ]{{0,3}}生"
 )

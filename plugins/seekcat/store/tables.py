@@ -19,6 +19,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    event,
     text,
 )
 
@@ -65,7 +66,14 @@ def _table(name: str, *parts: Any, **options: Any) -> Table:
 
 
 def _partial(name: str, *columns: str, where: str) -> Index:
-    return Index(f"seekcat_{name}", *columns, sqlite_where=text(where), postgresql_where=text(where))
+    index = Index(f"seekcat_{name}", *columns, sqlite_where=text(where))
+
+    @event.listens_for(index, "before_create")
+    def tell_postgresql(*_: Any, **__: Any) -> None:
+        """Not sooner, because naming its dialect imports it."""
+        index.dialect_options["postgresql"]["where"] = text(where)
+
+    return index
 
 
 def _reference(name: str, table: str, *, primary_key: bool = False, nullable: bool = False) -> Column[int]:

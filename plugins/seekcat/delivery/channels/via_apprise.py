@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from seekcat.delivery.channels.base import Batch, Channel, Request, SendError, WrongForm
 from seekcat.delivery.channels.photos import Photos, picture_on
 from seekcat.delivery.rendering import Renderer, fields
+from seekcat.domain import lazy_re
 from seekcat.domain.messages import Card, Message
 from seekcat.domain.redaction import conceal
 from seekcat.net.client import Page
@@ -22,7 +23,7 @@ TIMEOUT = 40
 MOST_PARTS = 4
 """A message that a service would take in more parts than this is shortened. Most take one part a second."""
 # Discord and Slack would turn these into a call to everyone, or into a link.
-_MENTION = re.compile(r"(@(?=\w)|<(?=[!@#\w])|\](?=\())")
+_MENTION = lazy_re.compile(r"(@(?=\w)|<(?=[!@#\w])|\](?=\())")
 
 
 class ViaApprise(Channel):
