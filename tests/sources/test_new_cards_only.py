@@ -11,7 +11,18 @@ from lxml import etree
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
-from seekcat.sources import content_hash, css, frames, markup, read_again, read_listing, source_for, spans, version
+from seekcat.sources import (
+    content_hash,
+    css,
+    frames,
+    markup,
+    pager,
+    read_again,
+    read_listing,
+    source_for,
+    spans,
+    version,
+)
 from seekcat.sources.memo import Memo
 from seekcat.sources.selected_facts import read_facts
 from tests.standins import platforms
@@ -28,11 +39,15 @@ SELECTORS = [
     FACTS | {"card": ".pet:has(h3)", "status": "span:not(.hidden)"},
     FACTS | {"card": ".pet", "breed": "section:-soup-contains('Tom') p", "also": [FACTS | {"card": ".star"}]},
     FACTS | {"card": "li", "age": "auto", "location": {"css": "input", "attr": "value"}},
+    FACTS | {"card": "h3 ~ *", "sex": "auto", "color": "div > p", "fee": "h3 + p", "location": {"regex": ".{9}$"}},
+    FACTS | {"card": ".pet ~ *", "age": "auto", "description": {"regex": ".*"}, "also": [FACTS | {"card": ".star"}]},
+    FACTS | {"card": "table", "by_column": True, "sex": "auto", "color": "td:nth-child(2)", "description": "p"},
 ]
 IN_CARDS = [
     "<p>Female, 2 years</p>",
     "<p>Tom<!-- -->cat, male</p>",
     "<p>Unclosed",
+    "Bare words, and enough of them to be no mere caption\x0b\x01",
     "<p><div>Block in a paragraph</div></p>",
     "<span>Reserved</span>",
     "<span class=hidden>Adopted</span>",
@@ -68,9 +83,18 @@ ROUND_CARDS = [
 
 
 def random_card(pick, number, tag):
-    odd = pick.choices(IN_CARDS, [12] * 6 + [1] * 10, k=pick.randrange(3))
+    odd = pick.choices(IN_CARDS, [12] * 7 + [1] * 10, k=pick.randrange(3))
     body = f'<a href="pets/{number}"><img src="{number}.jpg"></a><h3>{cat(number).name}</h3>{"".join(odd)}'
-    return f'<{tag} class="pet wide">{body}</{tag}>' if pick.random() < 0.98 else f"<{tag} class=pet>{body}"
+    if tag == "table":
+        rows = [f"<tr><td>{body}<td><a href=pets/{number}00><img src=b{number}.jpg></a>", "<tr><td>Male<td>Female"]
+        extra = pick.choice(["", "<tr><th>Ada<th>Bo", "<tr><td colspan=2>Title"])
+        return f"<table>{extra}{''.join(pick.sample(rows, 2))}</table>"
+    if tag == "none":
+        return f"<h3><a href=pets/{number}>{cat(number).name}</a></h3>{pick.choice(['', 'Male '])}{''.join(odd)}"
+    start = pick.choice(["", "", "\x0c"])
+    if pick.random() < 0.04:
+        return f"<{tag} class=pet @click='a\x02' :b {{{{c}}}} '>{start}{body}"
+    return f'<{tag} class="pet wide">{start}{body}</{tag}>'
 
 
 def listing_or_error(read, *arguments):
@@ -93,6 +117,7 @@ def test_through_any_changes_to_a_page_the_quick_path_agrees_with_beautiful_soup
     for seed in range(190, 215):
         pick = random.Random(seed)
         tag = selectors["card"] if selectors["card"].isalpha() else pick.choice(["div", "li"])
+        tag = "none" if selectors["card"] == "h3 ~ *" else tag
         parts = ["<section class=cats>", *(random_card(pick, number, tag) for number in range(7))]
         known = {}
         for step in range(7, 13):
@@ -169,6 +194,34 @@ def test_a_pager_that_is_built_like_a_card_is_followed():
     page = Page(f"{SITE}/list", "", platforms.page(f'{cards}<div class=pet><a href="?page=2">Next</a></div>').encode())
     source = source_for(Shelter(url=page.url, selectors=SELECTORS[0]))
     assert source.next_page(page) == f"{SITE}/list?page=2"
+
+
+def test_a_page_is_parsed_for_its_pager_whenever_it_has_one():
+    pick = random.Random(1)
+    hrefs = [
+        "?page=2",
+        "/list?a=1&amp;page=2",
+        "2",
+        "page/2/",
+        "/list/%32",
+        f"{SITE}/list-2.html",
+        "/list?p=&#50;",
+        "/about",
+    ]
+    tags = ['<a href="{}">', "<a class=x HREF='{}'>", "<a href = {} >", '<a\nhref=" {}\n">', "<link rel=next href={}>"]
+    before = ["", '<script>a = "</script>', "<base href=/list/>", "<!-- href=' -->"]
+    found = spared = 0
+    for _ in range(1_000):
+        link = pick.choice(tags).format(pick.choice(hrefs))
+        body = platforms.page(f"{pick.choice(before)}<p class=pager>1 {link}{pick.choice(['2', 'Next'])}</a>")
+        encoding = pick.choice(["utf-8", "utf-16"])
+        page = Page(SITE + pick.choice(["/list", "/list/", "/list?page=1"]), "", body.encode(encoding))
+        if pager.next_link(markup.tree(page), page):
+            found += 1
+            assert pager.may_have_next_link(page), body
+        spared += not pager.may_have_next_link(page)
+    assert found > 300
+    assert spared > 100
 
 
 def test_a_feed_is_cut_where_its_entries_end_and_one_faulty_entry_changes_no_other():

@@ -1,5 +1,6 @@
 """Every command and its options."""
 
+import gc
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -92,10 +93,13 @@ def run(
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show the agent's prompts and replies.")] = False,
 ) -> None:
     """Check every shelter now, without Airflow. Exits with 0 only if nothing failed."""
+    gc.disable()  # Importing makes many objects, and no garbage.
     from seekcat import pipeline
     from seekcat.pipeline import preview
     from seekcat.watch import Run
 
+    gc.freeze()
+    gc.enable()
     if since and not dry_run:
         raise SettingsError("--since goes with --dry-run. To repair history, backfill in Airflow.")
     if verbose:

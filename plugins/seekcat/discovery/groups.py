@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from seekcat.discovery import outline, patterns, weights
 from seekcat.domain.wordlists import LABELS
 from seekcat.sources.elements import HEADINGS, element_text, is_blank
-from seekcat.sources.fragments import sibling_fragments, table_columns, unclosed_part, wrap
+from seekcat.sources.fragments import sibling_fragments, table_columns, unclosed_part
 from seekcat.sources.selectors import AND_WHAT_FOLLOWS
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ def _separate_cards(matched: list["Tag"], extents: Extents) -> list[PossibleCard
             if not fragment:
                 return []
             extent = range(card.extent.start, extents[id(following)].start)
-            card = PossibleCard(wrap(fragment, like=element), element, extent)
+            card = PossibleCard(fragment.wrapped(), element, extent)
         if len(card.extent) > _MAX_ELEMENTS_IN_CARD:
             return []
         cards.append(card)
@@ -143,7 +143,7 @@ def _column_cards(tables: list[PossibleCard]) -> list[PossibleCard]:
         return []
     cards = []
     for table in tables:
-        columns = filterfalse(is_blank, map(wrap, table_columns(table.start)))
+        columns = filterfalse(is_blank, (column.wrapped() for column in table_columns(table.start)))
         for index, column in enumerate(columns):
             # Columns cross each other, so each is given a share of its table's extent.
             cards.append(PossibleCard(column, table.start, table.extent[index : index + 1]))
@@ -184,8 +184,8 @@ def _unwrapped_groups(matches: dict[str, list["Tag"]], extents: Extents) -> Iter
 def _unwrapped_cards(starts: list["Tag"], extents: Extents) -> list[PossibleCard]:
     cards = []
     for start, fragment in zip(starts, sibling_fragments(starts), strict=True):
-        last = next(node for node in reversed(fragment) if id(node) in extents)
-        cards.append(PossibleCard(wrap(fragment), start, range(extents[id(start)].start, extents[id(last)].stop)))
+        last = next(node for node in reversed(fragment.nodes) if id(node) in extents)
+        cards.append(PossibleCard(fragment.wrapped(), start, range(extents[id(start)].start, extents[id(last)].stop)))
     return cards
 
 

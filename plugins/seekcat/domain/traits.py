@@ -137,7 +137,7 @@ def without_repeats(animals: Sequence[Animal]) -> list[Animal]:
     for sharing in by_id.values():
         if len(sharing) > 1:
             repeats.update(_repeats(sharing))
-    return [animal for animal in animals if animal not in repeats]
+    return [animal for animal in animals if animal not in repeats] if repeats else list(animals)
 
 
 def _repeats(sharing: list[Animal]) -> Iterator[Animal]:

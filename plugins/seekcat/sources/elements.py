@@ -62,6 +62,12 @@ def element_before(element: Element) -> "Element | None":
     return element.find_previous_sibling()
 
 
+def next_in_page(element: Element, name: str) -> "Element | None":
+    if isinstance(element, etree._Element):
+        return next(iter(element.xpath(f"descendant::{name}[1] | following::{name}[1]")), None)
+    return element.find_next(name)
+
+
 def text_before(element: Element) -> str:
     """Returns the bare text that ends where an element starts."""
     if not isinstance(element, etree._Element):

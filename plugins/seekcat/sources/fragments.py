@@ -1,105 +1,116 @@
 """Cuts cards out of pages that do not wrap each in an element."""
 
-from collections.abc import Container
-from copy import copy
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from itertools import chain, pairwise, zip_longest
+from typing import Generic, TypeVar
 
-from bs4.element import PageElement, Tag
-
-from seekcat.sources.elements import HEADINGS, element_text
+from seekcat.sources import elements, nodes
+from seekcat.sources.elements import HEADINGS, Element, children, descendants, name_of
+from seekcat.sources.nodes import Node
 
 _BELOW_ALL_HEADINGS = 7
 _MAX_CAPTION_LENGTH = 40
-
-Fragment = list[PageElement]
-"""The elements and texts of a page that make up one card."""
+E = TypeVar("E", bound=Element)
 
 
-def sibling_fragments(starts: list[Tag]) -> list[Fragment]:
+@dataclass
+class Fragment(Generic[E]):
+    """The elements and texts of a page that make up one card."""
+
+    origin: E
+    """The element that the card selector matched."""
+    nodes: Sequence[Node]
+    is_inside_origin: bool = False
+
+    @property
+    def parts(self) -> list[Element]:
+        """What stands for the card in the page."""
+        return [self.origin] if self.is_inside_origin else list(filter(nodes.is_element, self.nodes))
+
+    def wrapped(self) -> E:
+        """Returns a copy of the card, as one element."""
+        return nodes.wrap(self.nodes, self.origin, has_its_tag=self.is_inside_origin)
+
+
+def sibling_fragments(starts: Sequence[E]) -> list[Fragment[E]]:
     """Returns each element with the siblings that follow it, up to the next start or a higher heading."""
     start_ids = set(map(id, starts))
-    return [_with_siblings(start, start_ids) for start in starts]
+    return [Fragment(start, _with_siblings(start, start_ids)) for start in starts]
 
 
-def _with_siblings(start: Tag, start_ids: Container[int]) -> Fragment:
-    fragment: Fragment = [start]
+def _with_siblings(start: Element, start_ids: Container[int]) -> list[Node]:
+    found: list[Node] = [start]
     card_level = _heading_level(start)
-    if card_level is None and element_text(start):
+    if card_level is None and nodes.text_of(start):
         card_level = _BELOW_ALL_HEADINGS
-    for sibling in start.next_siblings:
+    for sibling in nodes.following(start):
         level = _heading_level(sibling)
         is_higher_heading = level and card_level and level < card_level
-        is_equal_heading = start.name in HEADINGS and getattr(sibling, "name", "") == start.name
-        if id(sibling) in start_ids or is_higher_heading or is_equal_heading:
+        is_alike = nodes.is_element(sibling) and name_of(sibling) == name_of(start)
+        if id(sibling) in start_ids or is_higher_heading or (is_alike and name_of(start) in HEADINGS):
             break
-        fragment.append(sibling)
+        found.append(sibling)
         # A card that starts with a photo takes the level of its first heading or text.
         card_level = card_level or level
-        if card_level is None and len(element_text(sibling)) > _MAX_CAPTION_LENGTH:
+        if card_level is None and len(nodes.text_of(sibling)) > _MAX_CAPTION_LENGTH:
             card_level = _BELOW_ALL_HEADINGS
-    return fragment
+    return found
 
 
-def _heading_level(node: PageElement) -> int | None:
+def _heading_level(node: Node) -> int | None:
     """Returns 2 for an h2, or for an element whose first heading is one."""
-    if not isinstance(node, Tag):
+    if not nodes.is_element(node):
         return None
-    heading = node if node.name in HEADINGS else node.find(HEADINGS)
+    heading = node if name_of(node) in HEADINGS else next(descendants(node, *HEADINGS), None)
     if heading is None:
         return None
-    return int(heading.name[1])
+    return int(name_of(heading)[1])
 
 
-def table_columns(table: Tag) -> list[Fragment]:
+def table_columns(table: E) -> list[Fragment[E]]:
     """Returns each animal's cells, where one row holds the photos of several, and another row their names."""
     rows = _rows_of_cells(table)
     with_photos = []
     for index, cells in enumerate(rows):
-        if any(cell.find("img") for cell in cells):
+        if any(map(_has_photo, cells)):
             with_photos.append(index)
     # The rows repeat in bands, with the photos as far down each time. A row right under them has more of the same.
     band_starts = [index - with_photos[0] for index in with_photos if index - 1 not in with_photos] or [0]
-    columns: list[Fragment] = []
+    columns = []
     for start, stop in pairwise([*band_starts, len(rows)]):
         for column in zip_longest(*rows[start:stop]):
-            columns.append(list(filter(None, column)))
+            columns.append(Fragment(table, [cell for cell in column if cell is not None]))
     return columns
 
 
-def _names_above_photos(row: Tag) -> list[Tag]:
+def _has_photo(cell: Element) -> bool:
+    return next(descendants(cell, "img"), None) is not None
+
+
+def _names_above_photos(row: Element) -> list[Element]:
     """Returns a row's headings, if each stands right above a photo."""
-    headings = row.find_all("th", recursive=False)
-    next_row = row.find_next("tr")
-    below = next_row.find_all("td", recursive=False) if next_row else []
-    return headings if len(headings) == len(below) and all(cell.find("img") for cell in below) else []
+    headings = children(row, "th")
+    next_row = elements.next_in_page(row, "tr")
+    below = [] if next_row is None else children(next_row, "td")
+    return headings if len(headings) == len(below) and all(map(_has_photo, below)) else []
 
 
-def _rows_of_cells(table: Tag) -> list[list[Tag]]:
-    rows: list[list[Tag]] = []
-    for row in table.find_all("tr"):
-        cells = row.find_all("td", recursive=False) or _names_above_photos(row)
+def _rows_of_cells(table: Element) -> list[list[Element]]:
+    rows = []
+    for row in descendants(table, "tr"):
+        cells = children(row, "td") or _names_above_photos(row)
         if cells:
             rows.append(cells)
     # A row of one cell is a title that spans the table.
     return [cells for cells in rows if len(cells) > 1] or rows
 
 
-def unclosed_part(card: Tag, card_ids: Container[int]) -> Fragment | None:
+def unclosed_part(card: E, card_ids: Container[int]) -> Fragment[E] | None:
     """Returns a card's own part, if end tags were forgotten and so it holds the cards after it."""
-    for index, child in enumerate(card.contents):
-        within = child.descendants if isinstance(child, Tag) else ()
-        if any(id(node) in card_ids for node in chain([child], within)):
-            before = card.contents[:index]
-            return before if any(map(_heading_level, before)) else None
+    before: list[Node] = []
+    for child in nodes.contents(card):
+        if nodes.is_element(child) and any(id(one) in card_ids for one in chain([child], descendants(child))):
+            return Fragment(card, before, is_inside_origin=True) if any(map(_heading_level, before)) else None
+        before.append(child)
     return None
-
-
-def elements_in(fragment: Fragment) -> list[Tag]:
-    return [node for node in fragment if isinstance(node, Tag)]
-
-
-def wrap(fragment: Fragment, like: Tag | None = None) -> Tag:
-    """Copies a fragment into a new element: a `div`, or one with the name and attributes of `like`."""
-    card = Tag(name="div") if like is None else like.copy_self()
-    card.extend(list(map(copy, fragment)))
-    return card

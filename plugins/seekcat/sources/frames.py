@@ -35,7 +35,7 @@ class Cards(NamedTuple):
 
 
 class _Tangled(Exception):
-    """The parser does not end a card where its end tag stands."""
+    """The parser does not end a card where its end tag seems to stand."""
 
 
 class Frame:
@@ -54,6 +54,18 @@ class Frame:
     def cuts_in_cards(self) -> list[CardSpan]:
         matched = set(chain(*self.matches))
         return [span for element, span in self._cuts.items() if element in matched]
+
+    def has_nested_cards(self) -> bool:
+        for matches in map(set, self.matches):
+            uncut = matches - self._cuts.keys()
+            if any(not matches.isdisjoint(match.iterdescendants()) for match in uncut):
+                return True
+        return False
+
+    def require_whole(self) -> None:
+        """Has `read_frame` start again with nothing cut out, for a reader that takes cards apart."""
+        if self._cuts:
+            raise _Tangled
 
     def is_cut(self, card: etree._Element) -> bool:
         return bool(self._cut_within(card))
@@ -95,7 +107,7 @@ class Frame:
         for card, parsed in zip(cards, holder[::2], strict=True):
             if parsed.tail:
                 raise _Tangled
-            card.text = parsed.text
+            card.text = parsed.text and markup.settable(parsed.text)
             card[:] = parsed
 
 

@@ -22,6 +22,7 @@ _MAX_LINK = 2_000
 _TITLE = lazy_re.compile(r"(?i)<title>([^<]{1,500})")
 _XML_DECLARATION = lazy_re.compile(r"\A\s*<\?xml[^>]*>")  # BeautifulSoup would print a warning about it.
 _TAG = lazy_re.compile(r"(?i)</?[a-z][^<>]{0,2000}>")
+_NOT_XML = lazy_re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PLAIN_LINK = lazy_re.compile(r"https?://[\w.-]+(:\d+)?/[!-~]*")
 _PLAIN_PATH = lazy_re.compile(r"(?a)/?(?:[\w%~+-][\w%~+.,-]*+(?:/|(?=\?|$)))++(?:\?[!-\"$-~]++)?")
 """One that joining leaves as it is: it has no scheme, host, dots for a folder, or empty part."""
@@ -79,6 +80,11 @@ def element_text(element: etree._Element | None) -> str:
     if element is None:
         return ""
     return one_line(" ".join(element.itertext(etree.Element)))
+
+
+def settable(text: str) -> str:
+    """Returns a text as `one_line` sees it. lxml parses control characters, but lets nobody put them in a tree."""
+    return _NOT_XML.sub(lambda found: " " if found[0].isspace() else "", text)
 
 
 def prose(text: str) -> str:

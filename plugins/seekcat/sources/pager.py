@@ -1,7 +1,9 @@
 """Finds the link to an HTML listing's next page. It is sought at each check, since a short list has no pager yet."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -22,6 +24,8 @@ _NUMBER_TEXT = lazy_re.compile(r"\W*([0-9]{1,2})\W*")
 _PAGE_NUMBER = lazy_re.compile(r"(?i)(pag|seite|stron|stran|start|offset|skip|\bpg|\bp(?==\d\d?\b))[\w%\[\]]*[=/-]?\d")
 _ENDS_IN_NUMBER = lazy_re.compile(r"[=/_-]\d{1,3}(&|/?$|/?[?#]|\.\w+$)")
 _NUMBER_AFTER_HOST = lazy_re.compile(r"[^/]*//[^/?]*+\D*\d")
+_PATH_WITH_NO_DIGIT = lazy_re.compile(r"(?:https?://[^/?#]++|(?!//))/\D*+")
+_UP_TO_PATH = lazy_re.compile(r"\A[^/]*//[^/?#]*")
 _PAGE_SUFFIX = lazy_re.compile(r"[/_-]?(pag[a-z]*|seite)?[/_-]?\d*(\.\w+)?/?$")
 
 _MAX_CONTROLS = 5_000
@@ -30,8 +34,19 @@ _PRESSABLE = etree.XPath(
     "//a | //button | //input[@type='button' or @type='submit'] | //*/@role[. = 'button']/.. | //*/@onclick/.."
 )
 _HREFS = etree.XPath("/descendant::a/@href | /descendant::link/@href", smart_strings=False)
+_HREF_IN_TEXT = lazy_re.compile(
+    r"""=(?:(?<=(?i:href)=)|(?<=\s=))(?=\s*+("[^"]{0,4000}|'[^']{0,4000}|[^\s>]{0,4000}))"""
+)
+_BASE_TAG = lazy_re.compile(r"<(?i:base)\b")
 
 UrlsByLink = dict[etree._Element, str]
+
+
+def may_have_next_link(page: Page) -> bool:
+    """Whether `next_link` could find one. That most pages have none shows without parsing them."""
+    text = markup.text_of(page)
+    hrefs = (html.unescape(href.lstrip("\"'")) for href in set(_HREF_IN_TEXT.findall(text)))
+    return bool(_BASE_TAG.search(text)) or _leads_to_other_page(hrefs, page.url, page)
 
 
 def next_link(root: etree._Element, page: Page) -> str | None:
@@ -85,8 +100,7 @@ def _pager_links(root: etree._Element, page: Page) -> UrlsByLink:
     base_element = root.find(".//base")
     if base_element is not None:
         base = markup.absolute(page.url, base_element.get("href")) or page.url
-    urls = (markup.absolute(base, href) for href in set(_HREFS(root)))
-    if not any(_is_other_page(url.partition("#")[0], page) for url in urls if url):
+    if not _leads_to_other_page(set(_HREFS(root)), base, page):
         return {}
     links = {}
     for link in root.iter("a", "link"):
@@ -95,6 +109,16 @@ def _pager_links(root: etree._Element, page: Page) -> UrlsByLink:
             if url:
                 links[link] = url.partition("#")[0]
     return links
+
+
+def _leads_to_other_page(hrefs: Iterable[str], base: str, page: Page) -> bool:
+    urls = (markup.absolute(base, href) for href in hrefs if _may_be_numbered(href))
+    return any(_is_other_page(url.partition("#")[0], page) for url in urls if url)
+
+
+def _may_be_numbered(href: str) -> bool:
+    """Spares the resolving of a link that has a whole path of its own, and no digit in it."""
+    return not _PATH_WITH_NO_DIGIT.fullmatch(href)
 
 
 def _says_next(link: etree._Element) -> bool:
@@ -148,8 +172,14 @@ def _classes(element: etree._Element, ancestors: int) -> str:
 
 def _is_other_page(url: str, page: Page) -> bool:
     """Whether an address is this page's with a number, which the next article's is not."""
-    if url == page.url or not _NUMBER_AFTER_HOST.match(url) or site(url) != site(page.url):
+    if url == page.url or not _NUMBER_AFTER_HOST.match(url):
         return False
-    folder = _PAGE_SUFFIX.sub("", unquote(urlsplit(page.url).path), count=1)
-    after_host = unquote(url.partition(urlsplit(url).netloc)[2])
-    return after_host.startswith(folder) and bool(_PAGE_NUMBER.search(after_host) or _ENDS_IN_NUMBER.search(after_host))
+    after_host = unquote(_UP_TO_PATH.sub("", url))
+    if not after_host.startswith(_folder(page.url)):
+        return False
+    return bool(_ENDS_IN_NUMBER.search(after_host) or _PAGE_NUMBER.search(after_host)) and site(url) == site(page.url)
+
+
+@lru_cache(maxsize=16)
+def _folder(url: str) -> str:
+    return _PAGE_SUFFIX.sub("", unquote(urlsplit(url).path), count=1)

@@ -1,6 +1,6 @@
 """Any HTML page, read with the user's own CSS selectors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -8,7 +8,7 @@ from seekcat.domain.animals import Animal
 from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings.shelters import Layout, Selectors
-from seekcat.sources import css, elements, frames, markup, pager, sections
+from seekcat.sources import css, elements, fragments, frames, markup, pager, sections
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from
 from seekcat.sources.elements import Element
@@ -36,7 +36,7 @@ class _PageFacts(NamedTuple):
 
 
 class BySelectors(Source):
-    """Reads with lxml, and with BeautifulSoup where a card is no single element or a selector has no XPath."""
+    """Reads with lxml, and with BeautifulSoup where a selector has no XPath."""
 
     trusted_ids = False
 
@@ -56,13 +56,15 @@ class BySelectors(Source):
         return self._read_soup(page, memo)
 
     def _read_frame(self, page: Page, memo: Memo, frame: Frame) -> list[Animal | None]:
-        if _has_unclosed_card(frame):
-            return self._read_soup(page, memo)
+        are_single_elements = not _needs_fragments(self._layouts) and not frame.has_nested_cards()
+        if not are_single_elements:
+            frame.require_whole()
         cards = []
         for layout, matches in zip(self._layouts, frame.matches, strict=True):
-            for match in matches:
-                if frame.is_cut(match) or _is_card(match, layout):
-                    cards.append(_Card(layout, match, [match]))
+            if are_single_elements:
+                cards += [_Card(layout, one, [one]) for one in matches if frame.is_cut(one) or _is_card(one, layout)]
+            else:
+                cards += _cards_from(matches, layout)
         implied = self._implied_facts(frame.root, page, cards)
         page_facts = _page_facts(frame.root, page)
         numbers = {id(layout): number for number, layout in enumerate(self._layouts)}
@@ -83,7 +85,7 @@ class BySelectors(Source):
         soup = markup.soup(page)
         cards = []
         for layout in self._layouts:
-            cards += [card for card in _cards_in_soup(page, layout) if _is_card(card.element, layout)]
+            cards += _cards_from(soup.select(_card_selector(layout)), layout)
         implied = self._implied_facts(soup, page, cards)
         page_facts = _page_facts(soup, page)
         animals = [self._animal(card, facts, page_facts) for card, facts in zip(cards, implied, strict=True)]
@@ -107,13 +109,13 @@ class BySelectors(Source):
         on_page = " ".join([*(layout.card for layout in self._layouts), *self._page_selectors()]).lower()
         if (next_page and next_page.attr not in (None, "href")) or any(name in on_page for name in _UNSEEN_ELEMENTS):
             return ()
-        return super().signs()
+        return () if _needs_fragments(self._layouts) else super().signs()
 
     def next_page(self, page: Page) -> str | None:
         if self._selectors.first_page_only:
             return None
         if not self._selectors.next_page:
-            return pager.next_link(self.outside_cards(page), page)
+            return pager.next_link(self.outside_cards(page), page) if pager.may_have_next_link(page) else None
         root = self.outside_cards(page) if self.html_cards else markup.soup(page)
         link = read_value(root, self._selectors.next_page, "link")
         if link.startswith("#"):
@@ -127,9 +129,8 @@ def _fact_selectors(layouts: Sequence[Layout]) -> tuple[str, ...]:
 
 def _html_cards(layouts: Sequence[Layout], others: Sequence[str]) -> Cards | None:
     """Returns how lxml finds the cards, if it can read them."""
-    if any(layout.by_column or layout.card.endswith(AND_WHAT_FOLLOWS) for layout in layouts):
-        return None
-    return _translated(tuple(layout.card for layout in layouts), _fact_selectors(layouts), tuple(others))
+    cards = _translated(tuple(map(_card_selector, layouts)), _fact_selectors(layouts), tuple(others))
+    return cards._replace(may_be_cut=False) if cards and _needs_fragments(layouts) else cards
 
 
 @cache
@@ -140,29 +141,30 @@ def _translated(cards: tuple[str, ...], facts: tuple[str, ...], others: tuple[st
     return Cards(tuple(map(css.of, cards)), may_be_cut=not asks_about_other_cards, keeps_comments=True)
 
 
-def _has_unclosed_card(frame: Frame) -> bool:
-    for matches in map(set, frame.matches):
-        if any(not matches.isdisjoint(match.iterdescendants()) for match in matches):
-            return True
-    return False
+def _needs_fragments(layouts: Sequence[Layout]) -> bool:
+    return any(layout.by_column or layout.card.endswith(AND_WHAT_FOLLOWS) for layout in layouts)
 
 
-def _cards_in_soup(page: Page, layout: Layout) -> Iterator[_Card[Element]]:
-    from seekcat.sources import fragments  # BeautifulSoup is slow to import.
+def _card_selector(layout: Layout) -> str:
+    return layout.card.removesuffix(AND_WHAT_FOLLOWS)
 
-    matches = markup.soup(page).select(layout.card.removesuffix(AND_WHAT_FOLLOWS))
+
+def _cards_from(matches: Sequence[E], layout: Layout) -> list[_Card[E]]:
     if layout.by_column:
-        for table in matches:
-            for cells in fragments.table_columns(table):
-                yield _Card(layout, fragments.wrap(cells), fragments.elements_in(cells))
+        found = [_copied(layout, cells) for table in matches for cells in fragments.table_columns(table)]
     elif layout.card.endswith(AND_WHAT_FOLLOWS):
-        for fragment in fragments.sibling_fragments(matches):
-            yield _Card(layout, fragments.wrap(fragment), fragments.elements_in(fragment))
+        found = [_copied(layout, fragment) for fragment in fragments.sibling_fragments(matches)]
     else:
+        found = []
         match_ids = set(map(id, matches))
         for match in matches:
             own_part = fragments.unclosed_part(match, match_ids)
-            yield _Card(layout, fragments.wrap(own_part, like=match) if own_part else match, [match])
+            found.append(_copied(layout, own_part) if own_part else _Card(layout, match, [match]))
+    return [card for card in found if _is_card(card.element, layout)]
+
+
+def _copied(layout: Layout, fragment: fragments.Fragment[E]) -> _Card[E]:
+    return _Card(layout, fragment.wrapped(), fragment.parts)
 
 
 def _is_card(element: Element, layout: Layout) -> bool:

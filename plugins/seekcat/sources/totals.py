@@ -15,7 +15,9 @@ from seekcat.domain.wordlists import ANY_ANIMAL
 _MAX_LENGTH = 100
 _MAX_PIECES = 12
 _INLINE = frozenset(["b", "strong", "em", "i", "span", "mark", "font", "small", "output"])
-_WITH_DIGITS = etree.XPath("//body//text()[translate(., '0123456789', '') != .]")
+_WITH_DIGITS = etree.XPath(
+    "/descendant::body/descendant::text()[not(parent::script or parent::style)][translate(., '0123456789', '') != .]"
+)
 _NOT_THE_LISTS = frozenset(["script", "style", "template", "noscript", "option", "label", "footer", "textarea"])
 _NUMBER = r"(?:\d{1,2}[,.]\d{3}|\d{1,5})(?!\d)"
 _OF = r"(?:of|out of|von|sur|de|di|van|av)(?: (?:about|insgesamt))?"
