@@ -42,7 +42,7 @@ def page_of(response: requests.Response, url: str) -> Page:
 
 def _read_body(response: requests.Response) -> bytes:
     body = bytearray()
-    for chunk in response.iter_content(128 * 1024):
+    for chunk in response.iter_content(256 * 1024):
         body += chunk
         if len(body) > MAX_BYTES:
             raise FetchError(f"the answer is larger than {MAX_BYTES // 10**6} MB. Check the address")

@@ -185,11 +185,11 @@ class Client:
     def _send_once(self, request: HttpRequest, timeout: float) -> requests.Response:
         if urlsplit(request.url).scheme not in ("http", "https"):
             raise FetchError("it leads to an address that is not http or https")
-        headers = {**request.conditions, **request.headers}
+        headers = {**self._session.headers, **request.conditions, **request.headers}
         if self._own_headers and self._may_share_headers(self._own_headers.url, request.url):
             headers.update(self._own_headers.headers)
-        unprepared = requests.Request(request.method, request.url, headers, data=request.body)
-        prepared = self._session.prepare_request(unprepared)
+        prepared = requests.PreparedRequest()
+        prepared.prepare(request.method, request.url, headers, data=request.body, cookies=self._session.cookies)
         url = str(prepared.url)
         host = hostname(url)
         if host not in self._proxies:

@@ -21,7 +21,7 @@ _INLINE = ("a", "b", "em", "i", "span", "strong", "u")
 
 def status_badge(card: Element) -> str:
     """Returns a visible "Adopted" or "Reserved" that stands alone, as opposed to one in a sentence."""
-    for (text, element), (following, _) in pairwise([*_texts(card), ("", card)]):
+    for (text, element), (following, _) in pairwise([*elements.texts(card), *_marks(card), ("", card)]):
         status = _status_in(text)
         if not status:
             continue
@@ -31,8 +31,8 @@ def status_badge(card: Element) -> str:
     return ""
 
 
-def _texts(card: Element) -> Iterator[tuple[str, Element]]:
-    yield from elements.texts(card)
+def _marks(card: Element) -> Iterator[tuple[str, Element]]:
+    """Yields what a card's markup says besides its text."""
     images = list(elements.descendants(card, "img"))
     for image in images:
         if image.get("alt") is not None:

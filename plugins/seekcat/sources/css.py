@@ -1,6 +1,6 @@
 """Turns CSS selectors into XPath with the meaning that BeautifulSoup gives them, at a fraction of its cost."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from functools import lru_cache
 from typing import cast
 
@@ -17,7 +17,7 @@ _MEANS_SOMETHING_ELSE = lazy_re.compile(
     r"(?i):(?!(?:not|is|where|has|(?:-soup-)?contains|nth-[a-z-]+)\(|(?:first|last|only)-|scope\b)"
     r"|\|(?!=)|\[\s*type\s*[^\s\]]|:not\([^()]*[\s>+~]|:has\([\s>+~]*[^()\s>+~]+[\s>+~]"
 )
-_PLAIN = lazy_re.compile(r"(?a)(?P<tag>[a-z][a-z\d]*)?(?:\.(?P<class>[\w-]+))?")
+_SIGN = lazy_re.compile(r"(?a)[a-z][a-z\d]*|\.[\w-]+")
 _LOOKS_INSIDE = lazy_re.compile(r"(?i):(?:has|contains)\(")
 
 
@@ -50,7 +50,6 @@ class Css:
         steps = [str(_Translator().xpath(tree)) for tree in self._trees]
         self._on_page = etree.XPath(" | ".join(map(_path_on_page, self._trees, steps)))
         self._in_element = etree.XPath(" | ".join(f"descendant::{step}" for step in steps))
-        self._plain = _PLAIN.fullmatch(text)
         self.looks_inside = bool(_LOOKS_INSIDE.search(text))
         """Whether it matters what an element holds."""
 
@@ -58,11 +57,7 @@ class Css:
         found: list[etree._Element] = self._on_page(root, scope=root)
         return found
 
-    def inside(self, element: etree._Element) -> Iterable[etree._Element]:
-        if self._plain:  # Most are "h3" or ".name", and starting XPath would take longer than the search.
-            tag, name = self._plain.groups()
-            candidates = element.iterdescendants(tag) if tag else element.iterdescendants()
-            return (one for one in candidates if name in _classes(one.get("class"))) if name else candidates
+    def inside(self, element: etree._Element) -> list[etree._Element]:
         found: list[etree._Element] = self._in_element(element, scope=element)
         return found
 
@@ -81,6 +76,30 @@ class Css:
                     questions.append(f"ancestor-or-self::{step}" if tree.combinator == " " else f"self::{step}")
                 tree = tree.selector
         return questions
+
+
+class Index:
+    """What is inside a card, by ".name" or "h3". Most selectors are no more, and XPath takes longer to start."""
+
+    def __init__(self, card: etree._Element) -> None:
+        self._card = card
+        self._by_sign: dict[str, list[etree._Element]] = defaultdict(list)
+        for element in card.iterdescendants(etree.Element):
+            for sign in _signs(str(element.tag), element.get("class")):
+                self._by_sign[sign].append(element)
+
+    def select(self, selector: str) -> list[etree._Element]:
+        return self._by_sign[selector] if _is_sign(selector) else of(selector).inside(self._card)
+
+
+@lru_cache(maxsize=1_024)
+def _signs(tag: str, classes: str | None) -> set[str]:
+    return {tag, *(f".{name}" for name in (classes or "").split())}
+
+
+@lru_cache(maxsize=1_024)
+def _is_sign(selector: str) -> bool:
+    return bool(_SIGN.fullmatch(selector))
 
 
 @lru_cache(maxsize=4_096)
@@ -103,11 +122,6 @@ def surroundings(selectors: tuple[str, ...]) -> etree.XPath | None:
     """Returns what tells two equal cards apart if these selectors may find other things in them, as ".cats h3" may."""
     tests = [f"boolean({question})" for text in selectors for question in of(text).questions_about_surroundings()]
     return etree.XPath(f"concat('', {', '.join(dict.fromkeys(tests))})", smart_strings=False) if tests else None
-
-
-@lru_cache(maxsize=1_024)
-def _classes(attribute: str | None) -> list[str]:
-    return (attribute or "").split()
 
 
 def _path_on_page(tree: parser.Tree, step: str) -> str:

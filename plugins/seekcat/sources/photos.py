@@ -1,9 +1,7 @@
 """Tells an animal's photo from the other pictures on a page or in a feed."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -27,6 +25,7 @@ _STAND_IN_FILE = lazy_re.compile(
     r"\.(gif|png)($|\?)"
 )
 _EMOJI_OR_COUNTER = lazy_re.compile(r"emoji|smil(ey|ies)/|wp-smiley|/(stats?|track(ing)?|counter)/|/count(er)?\.")
+_LIKE_AN_ADDRESS = lazy_re.compile("[./?]")
 _BACKGROUND = lazy_re.compile(r"url\(\s*['\"]?([^'\")]+)")
 _MAX_ICON_PIXELS = 40
 _MAX_PAIR = 2
@@ -36,14 +35,12 @@ _MAX_LITTER = 8
 
 def photo_address(element: Element) -> str:
     """Returns the address of the picture that an element shows, as the page writes it."""
-    present = attribute_names(element)
-    for name in PHOTO_ATTRIBUTES:
-        if name not in present:
-            continue
+    present = set(attribute_names(element))
+    for name in filter(present.__contains__, PHOTO_ATTRIBUTES):
         address = attribute(element, name)
         if name == "style" or address.startswith("url("):
             address = extract(address, _BACKGROUND)
-        if not re.search("[./?]", address) or address.startswith(("data:", "{")):
+        if not _LIKE_AN_ADDRESS.search(address) or address.startswith(("data:", "{")):
             continue
         if name.endswith("set"):
             return address.split()[0].rstrip(",")
@@ -54,7 +51,18 @@ def photo_address(element: Element) -> str:
 
 def is_decoration(element: Element) -> bool:
     """Whether an element shows no picture, or only an icon, a logo, an emoji or a counter."""
-    address = photo_address(element)
+    return _is_decoration(element, photo_address(element))
+
+
+def addresses_in(images: Iterable[Element]) -> Iterator[str]:
+    """Yields the addresses of those that are no decoration."""
+    for image in images:
+        address = photo_address(image)
+        if not _is_decoration(image, address):
+            yield address
+
+
+def _is_decoration(element: Element, address: str) -> bool:
     if not address:
         return True
     marks = f"{address} {attribute(element, 'class')}".lower()
@@ -73,8 +81,7 @@ def in_markup(html: str) -> list[str]:
     """Returns the addresses of the photos in a piece of HTML, such as a feed's story."""
     if "<img" not in html.lower():
         return []
-    images = filterfalse(is_decoration, markup.parse(f"<div>{html}".encode(errors="replace")).iter("img"))
-    return list(map(photo_address, images))
+    return list(addresses_in(markup.parse(f"<div>{html}".encode(errors="replace")).iter("img")))
 
 
 def _file_name(address: str) -> str:

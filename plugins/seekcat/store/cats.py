@@ -75,7 +75,7 @@ _CHANGE = update(shelter_cats).where(shelter_cats.c.cat_id == bindparam("cat"), 
 
 
 def create(db: Db, number: int) -> list[int]:
-    refs = [secrets.token_hex(8) for _ in range(number)]
+    refs = secrets.token_bytes(8 * number).hex(" ", 8).split()
     direct.execute_many(db, _ADD, [{"ref": ref} for ref in refs])
     return sorted(direct.column(db, _IDS, {"refs": refs})) if refs else []
 

@@ -20,6 +20,7 @@ from seekcat.store.migrations import migrate
 Db = Connection
 T = TypeVar("T")
 LOCK_WAIT = 30
+CACHE_KILOBYTES = 16_000
 WAL_BYTES_KEPT = 5_000_000
 """While any process has the store open, SQLite's log would keep the size of the largest transaction."""
 _WRITER_LOCK = int.from_bytes(b"seekcat")
@@ -100,7 +101,7 @@ def _sqlite_engine(url: URL, durable: bool) -> Engine:
     engine = create_engine(url, connect_args={"timeout": LOCK_WAIT, "isolation_level": None})
     # A commit that a power cut undid would repeat a card.
     pragmas = f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}; PRAGMA foreign_keys = ON"
-    pragmas += f"; PRAGMA journal_size_limit = {WAL_BYTES_KEPT}"
+    pragmas += f"; PRAGMA journal_size_limit = {WAL_BYTES_KEPT}; PRAGMA cache_size = -{CACHE_KILOBYTES}"
     event.listen(engine, "connect", lambda connection, _: connection.executescript(pragmas))
     return engine
 

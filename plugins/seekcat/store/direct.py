@@ -6,6 +6,7 @@ SQLAlchemy costs more for each statement and value than SQLite does, so there th
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from sqlalchemy import Connection, Select
@@ -80,7 +81,9 @@ def _cursor(db: Connection, compiled: _Compiled, parameters: Parameters) -> sqli
 def _arguments(compiled: _Compiled, parameters: Sequence[Parameters]) -> Sequence[Sequence[Any]]:
     if compiled.constants:
         parameters = [{**compiled.constants, **one} for one in parameters]
-    return _converted([tuple(map(one.__getitem__, compiled.names)) for one in parameters], compiled.encoders)
+    if len(compiled.names) > 1:
+        return _converted(list(map(itemgetter(*compiled.names), parameters)), compiled.encoders)
+    return _converted([[one[name] for name in compiled.names] for one in parameters], compiled.encoders)
 
 
 def _converted(table: Sequence[Sequence[Any]], converters: Mapping[int, _Converter]) -> Sequence[Sequence[Any]]:
