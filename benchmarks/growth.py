@@ -7,6 +7,7 @@ A year of ten-minute checks would take hours, so two runs are added up:
 - Checks, pages and listings come from some days of ten-minute checks, scaled to the days that are kept.
 """
 
+import html
 import json
 import random
 import tempfile
@@ -44,12 +45,29 @@ BYTES_BY_TABLE = "SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_schema US
 BYTES_IN_ALL = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 
 
+def as_feed(rows, token):
+    return json.dumps({"token": token, "cats": rows})
+
+
+def as_page(rows, token):
+    cards = ("".join(f"<p class={key}>{html.escape(str(fact))}</p>" for key, fact in one.items()) for one in rows)
+    listed = "".join(f"<div class=pet>{card}</div>" for card in cards)
+    return f"<html><body><input type=hidden value={token}>{listed}</body></html>"
+
+
+READINGS = {
+    as_feed: {"feed": {key: key for key in row(0)} | {"rows": "cats"}},
+    as_page: {"selectors": {key: {"css": f".{key}", "regex": ".+"} for key in row(0)} | {"card": ".pet"}},
+}
+
+
 class Simulation:
-    def __init__(self, home, watch, shelters, size):
+    def __init__(self, home, watch, shelters, size, render):
         self.home = home
         self.watch = watch
         self.shelters = shelters
         self.size = size
+        self.render = render
 
     def check(self, day, token="", *, is_whole=True):
         """Cats arrive at an even pace, and leave at the same pace, but at other moments."""
@@ -58,7 +76,7 @@ class Simulation:
         for shelter in range(self.shelters):
             first = shelter * 100_000
             rows = [row(first + number) for number in range(int(turnover), int(turnover + 0.5) + self.size)]
-            self.home.site.pages[f"/{shelter}"] = json.dumps({"token": token, "cats": rows})
+            self.home.site.pages[f"/{shelter}"] = self.render(rows, token)
         run = Run(f"scheduled__{datetime.fromtimestamp(self.home.clock.now(), UTC).isoformat()}")
         outcomes = list(pipeline.run_all(self.watch, run)) if is_whole else [pipeline.fetch(self.watch, run)]
         assert not any(outcome.failure or outcome.flawed for outcome in outcomes)
@@ -73,16 +91,15 @@ class Simulation:
 
 
 @contextmanager
-def simulation(shelters, size):
+def simulation(shelters, size, render=as_feed):
     with tempfile.TemporaryDirectory() as folder, Site() as site, Telegram() as telegram:
         telegram.limits_rate = False
         home = Household(Path(folder), site, telegram)
-        feed = {key: key for key in row(0)} | {"rows": "cats"}
-        home.configure(shelters=[{"url": f"{site.url}/{n}", "feed": feed} for n in range(shelters)])
+        home.configure(shelters=[{"url": f"{site.url}/{n}"} | READINGS[render] for n in range(shelters)])
         with home.watch() as durable:
             store = Store(durable.credentials.database_url, durable=False)
         watch = Watch(home.project, durable.settings, durable.credentials, store, home.clock, offline=True)
-        yield Simulation(home, watch, shelters, size)
+        yield Simulation(home, watch, shelters, size, render)
         store.close()
 
 
@@ -99,8 +116,8 @@ def by_the_cat(shelters, size, days):
     return {part: parts[part] for part in parts if part not in BY_THE_CHECK}
 
 
-def by_the_check(size, days, *, has_token):
-    with simulation(1, size) as simulated:
+def by_the_check(size, days, *, has_token=False, render=as_feed):
+    with simulation(1, size, render) as simulated:
         empty = simulated.bytes_by_part()
         for number in range(days * 144 + 1):
             token = f"{random.Random(number).getrandbits(128):032x}" if has_token else ""
@@ -117,10 +134,14 @@ def report(name, parts):
 
 def main():
     measuring.header("MB after a year", *PARTS, REST, "In all")
-    cases = {"": False, ", and a new token at every check": True}
+    cases = {
+        "": {},
+        ", as HTML with a new hidden token at every check": {"has_token": True, "render": as_page},
+        ", as JSON with a new token at every check": {"has_token": True},
+    }
     cats = by_the_cat(1, 1_000, 150)
-    for words, has_token in cases.items():
-        report(f"One list of 1,000{words}", cats | by_the_check(1_000, 2, has_token=has_token))
+    for words, options in cases.items():
+        report(f"One list of 1,000{words}", cats | by_the_check(1_000, 2, **options))
 
     # Ten shelters stand for a thousand, so they get a hundredth of what is kept whatever its age.
     with (
@@ -128,8 +149,8 @@ def main():
         patch.object(pruning, "DEPARTURES_KEPT_WHOLE", pruning.DEPARTURES_KEPT_WHOLE // 100),
     ):
         cats = {part: size * 100 for part, size in by_the_cat(10, 100, 130).items()}
-    for words, has_token in cases.items():
-        checks = {part: size * 1_000 for part, size in by_the_check(100, 16, has_token=has_token).items()}
+    for words, options in cases.items():
+        checks = {part: size * 1_000 for part, size in by_the_check(100, 16, **options).items()}
         report(f"1,000 shelters x 100{words}", cats | checks)
 
 

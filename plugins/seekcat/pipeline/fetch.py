@@ -44,7 +44,7 @@ class Fetched(NamedTuple):
     state: ShelterState
     at: float
     content: PackedPages | None = None
-    """None after an error, or when the server says that nothing has changed."""
+    """None after an error, or when nothing has changed."""
     conditions: dict[str, Any] | None = None
     error: FetchError | None = None
 

@@ -22,7 +22,7 @@ from seekcat.sources.walk import KnownPage, Walk, fingerprints, known_page
 
 class Download(NamedTuple):
     pages: list[Page] | None
-    """None when the server says that nothing has changed."""
+    """None when the server says that nothing has changed, or only a hidden token has."""
     conditions: dict[str, Any]
     """What to give the next download."""
 
@@ -52,13 +52,14 @@ def download(
         return Download(None, replace(last, at=now).as_stored())
 
     pages, known = _walk(client, shelter, answer.page, now, last.pages, readings)
+    says_the_same = bool(known) and fingerprints(known) == fingerprints(last.pages)
     has_lied = last.has_lied
-    if is_in_full and last.conditions and fingerprints(known) != fingerprints(last.pages):
+    if is_in_full and last.conditions and not says_the_same:
         has_lied = _calls_it_unchanged(client, shelter, last.conditions)
     this = LastFetch(now, now, known, has_lied=has_lied)
     if known and len(pages) == 1:  # An unchanged first page says nothing about the others.
         this = this.with_validator_of(answer.headers)
-    return Download(pages, this.as_stored())
+    return Download(None if says_the_same else pages, this.as_stored())
 
 
 def _calls_it_unchanged(client: Client, shelter: Shelter, conditions: dict[str, str]) -> bool:
