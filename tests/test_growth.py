@@ -27,7 +27,7 @@ def test_pages_are_kept_as_differences_and_each_comes_back_whole(any_home, site,
     chance = random.Random(1)
     served = []
     for number in range(70):
-        page = pages.listing(map(wordy, range(number // 2, number // 2 + 40))) + f"<!-- {chance.random()} -->"
+        page = pages.listing(map(wordy, range(number // 2, number // 2 + 40))) + f"<p>{chance.random()}</p>"
         served.append(served[-7] if number % 10 == 9 else page)  # A cache hands out an old page now and then.
         site.serve(served[-1])
         assert not any_home.run(after=HOUR)
@@ -46,11 +46,19 @@ def test_pages_are_kept_as_differences_and_each_comes_back_whole(any_home, site,
     assert {page_id for page_id, _ in left} == {page_ids[-1]} | {base_id for _, base_id in left if base_id}
 
 
-def test_a_large_page_with_a_new_token_costs_a_few_bytes(home, site):
+def test_a_page_with_only_a_new_hidden_token_is_not_archived_and_hides_no_later_cat(home, site, telegram):
+    for token, cats in enumerate([1, 1, 1, 2, 2]):
+        site.serve(pages.listing(map(cat, range(cats))).replace("<body>", f"<body><input type=hidden value={token}>"))
+        assert not home.run(after=HOUR)
+    assert home.query("SELECT count(*), count(DISTINCT page_id) FROM seekcat_checks") == [(5, 2)]
+    assert telegram.cats() == [cat_id(1)]
+
+
+def test_a_large_page_with_a_small_change_costs_a_few_bytes(home, site):
     home.configure(subscribers=[])
     filler = random.Random(1).randbytes(1_000_000).hex()
     for token in ("a", "bb"):
-        site.serve(pages.listing([cat(1)]).replace("<body>", f"<body><!-- {token} {filler} {token} -->"))
+        site.serve(pages.listing([cat(1)]).replace("<body>", f"<body><p>{token} {filler} {token}</p>"))
         home.run()
     assert home.query("SELECT min(length(packed)) FROM seekcat_bodies")[0][0] < 500
 

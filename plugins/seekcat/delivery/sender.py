@@ -109,10 +109,10 @@ class Sender:
                     ids = addressing.line_up(self._watch, address, due[address], is_untried, cat_id)
                     yield from self._serve(address, ids, at_once=min(MESSAGES_IN_MEMORY // len(due) + 1, 20))
 
-        by_inbox = defaultdict(list)
+        sharing = defaultdict(list)  # Two threads would only wait for each other at one chat.
         for address in due:
-            by_inbox[address.inbox].append(address)
-        take_turns(map(serve_in_turn, in_order_of(self._run, by_inbox.values())), THREADS)
+            sharing[address.channel, address.value].append(address)
+        take_turns(map(serve_in_turn, in_order_of(self._run, sharing.values())), THREADS)
 
     def _is_out_of_reach(self, address: Address) -> bool:
         """Stopping early keeps each card from timing out in turn."""
