@@ -71,6 +71,20 @@ def _own_site():
     return Shape(head, card, "</main><footer><p>Open 10 to 4</p></footer></body></html>")
 
 
+def _unwrapped():
+    """As on a page that was written by hand, with a heading for each cat and no element round it."""
+
+    def card(number):
+        one = cat(number)
+        return (
+            f'<h3><a href="/cats/{one.id}">{one.name}</a></h3>\n<p><img src="{one.photo_url}" alt=""></p>\n'
+            f'<p><b class="sex">{one.sex}</b>, <b class="age">{one.age}</b>, <b class="breed">{one.breed}</b></p>\n'
+            f'<p class="story">{one.description}</p>\n'
+        )
+
+    return _own_site()._replace(card=card)
+
+
 _COLUMNS = ("id", "name", "sex", "age", "breed", "description")
 
 
@@ -142,6 +156,9 @@ KINDS = {
     "Petango": Kind(_PETANGO, _petango, _css(".list-animal-info-block")),
     "Selectors": Kind("cats", _own_site, _css(".pet"), {"selectors": _OWN_SITE | _BY_CLASS}),
     "Selectors with auto": Kind("cats", _own_site, _css(".pet"), {"selectors": _OWN_SITE | _AUTO}),
+    "Selectors, unwrapped": Kind(
+        "cats", _unwrapped, _css("main"), {"selectors": _OWN_SITE | _BY_CLASS | {"card": "h3 ~ *"}}
+    ),
     "JSON": Kind("cats.json", _json, [{"jq": ".pets"}], {"feed": _FEED | {"rows": "pets"}}),
     "CSV": Kind("cats.csv", _csv, [{"grepi": "^Export"}], {"feed": _FEED}),
     "Real Petango": Kind(

@@ -47,10 +47,11 @@ def test_pages_are_kept_as_differences_and_each_comes_back_whole(any_home, site,
 
 
 def test_a_page_with_only_a_new_hidden_token_is_not_archived_and_hides_no_later_cat(home, site, telegram):
+    home.start_with([0])
     for token, cats in enumerate([1, 1, 1, 2, 2]):
         site.serve(pages.listing(map(cat, range(cats))).replace("<body>", f"<body><input type=hidden value={token}>"))
         assert not home.run(after=HOUR)
-    assert home.query("SELECT count(*), count(DISTINCT page_id) FROM seekcat_checks") == [(5, 2)]
+    assert home.query("SELECT count(*), count(DISTINCT page_id) FROM seekcat_checks") == [(6, 3)]
     assert telegram.cats() == [cat_id(1)]
 
 

@@ -14,6 +14,7 @@ from seekcat.errors import ParseError
 from seekcat.net.browser import render
 from seekcat.net.client import Client, Page
 from seekcat.sources import markup
+from seekcat.sources.elements import element_text
 
 with warnings.catch_warnings(action="ignore"):  # Of SOCKS, for a downloader that we never use.
     import trafilatura
@@ -70,7 +71,7 @@ def _require_content(text: str) -> None:
 def _from_html(page: Page) -> PageText:
     root = markup.tree(page)
     etree.strip_elements(root, "script", "style", "svg", with_tail=False)
-    title = one_line(root.findtext(".//title") or "") or markup.element_text(root.find(".//h1")) or page.url
+    title = one_line(root.findtext(".//title") or "") or element_text(root.find(".//h1")) or page.url
     return PageText(
         page.url,
         title=clip(redact(title), 150),
@@ -101,7 +102,7 @@ def _search_for_text(page: Page, min_length: int) -> str:
 def _footer_with_hours(root: etree._Element) -> str:
     texts = []
     for footer in root.iterfind("body//footer"):
-        text = markup.element_text(footer)
+        text = element_text(footer)
         if _TIME_OF_DAY.search(text):
             texts.append(text)
     return " ".join(texts)
@@ -116,7 +117,7 @@ def _links_within_site(page: Page, root: etree._Element) -> dict[str, str]:
         if url == page_url or markup.host(url) != markup.host(page_url) or not _looks_like_page(url):
             continue
         if not labels.get(url):
-            labels[url] = clip(markup.element_text(anchor), 60)
+            labels[url] = clip(element_text(anchor), 60)
     return labels
 
 

@@ -104,7 +104,9 @@ def _collect_texts(element: etree._Element, pieces: list[tuple[str, Element]]) -
             pieces.append((text, element))
 
 
-def element_text(element: "PageElement | etree._Element") -> str:
+def element_text(element: "PageElement | etree._Element | None") -> str:
+    if element is None:
+        return ""
     if not isinstance(element, etree._Element):
         return one_line(element.get_text(" "))
     if len(element):

@@ -76,12 +76,6 @@ def require_end(page: Page) -> None:
         raise ParseError("the page stops before its end")
 
 
-def element_text(element: etree._Element | None) -> str:
-    if element is None:
-        return ""
-    return one_line(" ".join(element.itertext(etree.Element)))
-
-
 def settable(text: str) -> str:
     """Returns a text as `one_line` sees it. lxml parses control characters, but lets nobody put them in a tree."""
     return _NOT_XML.sub(lambda found: " " if found[0].isspace() else "", text)

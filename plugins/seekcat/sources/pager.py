@@ -17,6 +17,7 @@ from seekcat.net import controls
 from seekcat.net.client import Page
 from seekcat.net.controls import Control
 from seekcat.sources import markup, totals
+from seekcat.sources.elements import element_text
 
 _PAGER_CLASS = lazy_re.compile(r"(?i)pag(er|in)")
 _CURRENT_CLASS = lazy_re.compile(r"(?i)current|active|selected")
@@ -79,7 +80,7 @@ def scripted_button(root: etree._Element) -> str | None:
         lineage = [element, *islice(element.iterancestors(), controls.ANCESTORS)]
         if is_off or any(map(totals.is_hidden, lineage)):
             continue
-        text = markup.element_text(element) or element.get("value") or element.get("aria-label", "")
+        text = element_text(element) or element.get("value") or element.get("aria-label", "")
         found.append(Control(position, text, _marks(lineage[:2]), _marks(lineage[1:]), is_link=False))
     button = controls.load_more_button(found)
     if button is None:
@@ -104,7 +105,7 @@ def _pager_links(root: etree._Element, page: Page) -> UrlsByLink:
         return {}
     links = {}
     for link in root.iter("a", "link"):
-        if _says_next(link) or _number_in(markup.element_text(link)):
+        if _says_next(link) or _number_in(element_text(link)):
             url = markup.absolute(base, link.get("href"))
             if url:
                 links[link] = url.partition("#")[0]
@@ -123,7 +124,7 @@ def _may_be_numbered(href: str) -> bool:
 
 def _says_next(link: etree._Element) -> bool:
     hints = f"{link.get('rel')} {link.get('aria-label')} {_classes(link, ancestors=1)}"
-    return bool(controls.NEXT_CLASS.search(hints) or controls.NEXT_TEXT.fullmatch(markup.element_text(link)))
+    return bool(controls.NEXT_CLASS.search(hints) or controls.NEXT_TEXT.fullmatch(element_text(link)))
 
 
 def _number_in(text: str) -> int | None:

@@ -16,6 +16,7 @@ from seekcat.settings import Shelter
 from seekcat.sources import css, frames, markup, petango
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, extract
+from seekcat.sources.elements import element_text
 from seekcat.sources.frames import Cards
 from seekcat.sources.memo import Memo
 
@@ -104,7 +105,7 @@ class Petconnect(Source):
 
 
 def _counter(root: etree._Element) -> _PageCounter | None:
-    found = _COUNTER.search(markup.element_text(next(iter(_HEADER(root)), None)))
+    found = _COUNTER.search(element_text(next(iter(_HEADER(root)), None)))
     if not found:
         return None
     return _PageCounter(last=int(found[1]), total=int(found[2]))
@@ -123,7 +124,7 @@ def _fields(element: etree._Element) -> dict[str, str]:
     for span in element.iter("span"):
         for name in span.get("class", "").split():
             if name.startswith("text_"):
-                fields[name.removeprefix("text_").lower()] = markup.element_text(span)
+                fields[name.removeprefix("text_").lower()] = element_text(span)
     return fields
 
 

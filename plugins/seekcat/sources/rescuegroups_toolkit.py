@@ -13,6 +13,7 @@ from seekcat.settings import Shelter
 from seekcat.sources import css, frames, markup
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from, extract
+from seekcat.sources.elements import element_text
 from seekcat.sources.envelope import number_in
 from seekcat.sources.frames import Cards
 from seekcat.sources.memo import Memo
@@ -107,7 +108,7 @@ def _page_number(url: str) -> int:
 
 def _field(element: etree._Element, name: str) -> str:
     found = element.xpath("(.//*[contains(@class, $name) or starts-with(@id, $name)])[1]", name=name)
-    return markup.element_text(found[0]) if found else ""
+    return element_text(found[0]) if found else ""
 
 
 def _animal(cell: etree._Element, url: str) -> Animal | None:

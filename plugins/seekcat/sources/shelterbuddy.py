@@ -15,6 +15,7 @@ from seekcat.settings import Shelter
 from seekcat.sources import css, frames, markup
 from seekcat.sources.base import Source
 from seekcat.sources.cards import animal_from
+from seekcat.sources.elements import element_text
 from seekcat.sources.frames import Cards
 from seekcat.sources.memo import Memo
 
@@ -108,7 +109,7 @@ def _animal(card: etree._Element, url: str) -> Animal | None:
     link = markup.absolute(url, card.xpath("string(.//a/@href)", smart_strings=False))
     if not link:
         return None
-    link_texts = map(markup.element_text, card.iter("a"))
+    link_texts = map(element_text, card.iter("a"))
     facts = {
         "id": markup.query(link).get("animalid"),
         "name": next(filter(None, link_texts), None),

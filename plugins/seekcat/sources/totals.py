@@ -15,9 +15,8 @@ from seekcat.domain.wordlists import ANY_ANIMAL
 _MAX_LENGTH = 100
 _MAX_PIECES = 12
 _INLINE = frozenset(["b", "strong", "em", "i", "span", "mark", "font", "small", "output"])
-_WITH_DIGITS = etree.XPath(
-    "/descendant::body/descendant::text()[not(parent::script or parent::style)][translate(., '0123456789', '') != .]"
-)
+_TEXTS = etree.XPath("/descendant::body/descendant::text()[not(parent::script or parent::style)][normalize-space()]")
+_DIGIT = lazy_re.compile("[0-9]")
 _NOT_THE_LISTS = frozenset(["script", "style", "template", "noscript", "option", "label", "footer", "textarea"])
 _NUMBER = r"(?:\d{1,2}[,.]\d{3}|\d{1,5})(?!\d)"
 _OF = r"(?:of|out of|von|sur|de|di|van|av)(?: (?:about|insgesamt))?"
@@ -91,7 +90,7 @@ def _wordings() -> list[re.Pattern[str]]:
 def _short_lines(root: etree._Element) -> Iterator[str]:
     """Yields each short text that has a number, alone and with the words that only inline tags part it from."""
     seen: set[str] = set()
-    for text in _WITH_DIGITS(root):
+    for text in filter(_DIGIT.search, _TEXTS(root)):
         element = text.getparent() if text.is_text else text.getparent().getparent()
         lines = {one_line(text)} if len(text) < 5 * _MAX_LENGTH else set()
         for holder in _inline_holders(element):
