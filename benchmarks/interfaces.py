@@ -118,7 +118,7 @@ def history():
 
     To save time, the later steps catch up only every few hours.
     """
-    measuring.header("History: 50 cats, and a new token at every check", "Wall time")
+    measuring.header("History: 50 cats, on a page that shows the time", "Wall time")
     with household() as home:
         page = listing(range(50))
         home.clock.moment = time.time() - 34 * DAY
@@ -126,7 +126,7 @@ def history():
 
             def check(step=lambda *arguments: list(pipeline.run_all(*arguments))):
                 home.clock.moment += 600
-                home.site.serve(page.replace("<body>", f"<body><input value={home.clock.now()}>"))
+                home.site.serve(page.replace("<body>", f"<body><p>As of {home.clock.now()}</p>"))
                 step(watch, Run(f"scheduled__{datetime.fromtimestamp(home.clock.now(), UTC).isoformat()}"))
 
             measuring.row("A check, at first", milliseconds(check, 21))
@@ -135,7 +135,7 @@ def history():
                     check(pipeline.fetch)
                 check()
             measuring.row("A check, with 30 days archived", milliseconds(check, 21))
-        home.query("UPDATE seekcat_pages SET parser_version = 'older', content_hash = NULL")
+        home.query("UPDATE seekcat_pages SET parser_version = 'older'")
         home.query(f"UPDATE seekcat_checks SET listing_id = NULL WHERE at > {home.clock.now() - 7 * DAY}")
         replay = milliseconds(lambda: home.backfill(home.clock.now() - 7 * DAY), 1)
         measuring.row("Replaying the last week's 1,008 pages", replay)

@@ -12,7 +12,6 @@ from seekcat.errors import ParseError
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
 from seekcat.sources import (
-    content_hash,
     css,
     frames,
     markup,
@@ -25,6 +24,7 @@ from seekcat.sources import (
 )
 from seekcat.sources.memo import Memo
 from seekcat.sources.selected_facts import read_facts
+from seekcat.sources.walk import fingerprint
 from tests.standins import platforms
 from tests.standins.platforms import FORMATS
 from tests.standins.shelter import cat
@@ -278,7 +278,8 @@ def test_a_pages_tree_is_freed_without_the_collector(name):
 
 def hash_of(name, body):
     shelter = Shelter(url=SITE + FORMATS[name].path, **FORMATS[name].settings)
-    return content_hash(shelter, [Page(shelter.url, "text/html", body.encode())])
+    page = Page(shelter.url, "text/html", body.encode())
+    return fingerprint(page, source_for(shelter, page))
 
 
 @pytest.mark.parametrize("name", ["petango", "24petconnect", "shelterbuddy", "html"])

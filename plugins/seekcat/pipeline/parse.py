@@ -7,7 +7,7 @@ from seekcat.errors import ParseError
 from seekcat.logs import log
 from seekcat.net.client import Page
 from seekcat.settings import Shelter
-from seekcat.sources import content_hash, parser_version, read_again
+from seekcat.sources import parser_version, read_again
 from seekcat.store import Db, archive, checks, listings, readings
 from seekcat.store.archive import ParseResult
 from seekcat.store.checks import CheckOutcome, CheckRow
@@ -19,12 +19,10 @@ BATCH_SIZE = 100
 
 
 class _Parsed(NamedTuple):
-    """One page's new listing, or the id of an equal one in the store, or an error."""
+    """One page's listing, or an error."""
 
     listing: HashedListing | None = None
-    listing_id: int | None = None
     error: str | None = None
-    content_hash: str | None = None
     readings: dict[str, object] | None = None
 
 
@@ -75,21 +73,20 @@ def _report(summary: str, asked_for: list[CheckRow], chosen: dict[int, Shelter])
 def _parse_batch(watch: Watch, batch: list[CheckRow]) -> _BatchResult:
     shelter_by_page = {check.page_id: check.shelter_id for check in batch if check.page_id}
     parsed = {}
-    by_content: dict[str, _Parsed] = {}  # A replay has many pages that differ only in a token.
     with watch.store.reading() as db:
         results = archive.results(db, shelter_by_page)
         for page_id, result in results.items():
             shelter_id = shelter_by_page[page_id]
             if result.parser_version != parser_version(watch.shelters[shelter_id]):
-                parsed[page_id] = _parse_page(db, shelter_id, watch.shelters[shelter_id], page_id, by_content)
+                parsed[page_id] = _parse_page(db, shelter_id, watch.shelters[shelter_id], page_id)
 
     errors = {check.id: check.error for check in batch}
     with watch.store.writing() as db:
         for page_id, page in parsed.items():
             shelter_id = shelter_by_page[page_id]
-            listing_id = listings.keep(db, shelter_id, page.listing) if page.listing else page.listing_id
+            listing_id = listings.keep(db, shelter_id, page.listing) if page.listing else None
             results[page_id] = ParseResult(parser_version(watch.shelters[shelter_id]), listing_id, page.error)
-            archive.keep_result(db, page_id, results[page_id], page.content_hash)
+            archive.keep_result(db, page_id, results[page_id])
         latest = {shelter_by_page[page_id]: page.readings for page_id, page in parsed.items() if page.readings}
         readings.keep(db, latest.values())
         outcomes = {}
@@ -111,18 +108,12 @@ def _new_outcome(check: CheckRow, result: ParseResult | None) -> CheckOutcome | 
     return CheckOutcome(result.listing_id, result.error)
 
 
-def _parse_page(db: Db, shelter_id: int, shelter: Shelter, page_id: int, by_content: dict[str, _Parsed]) -> _Parsed:
+def _parse_page(db: Db, shelter_id: int, shelter: Shelter, page_id: int) -> _Parsed:
     pages = archive.pages_of(db, page_id)
     if not pages:
         return _Parsed(error="the page has been pruned")
     try:
-        digest = content_hash(shelter, pages)
-        if listing_id := archive.listing_with_content(db, shelter_id, digest):
-            return _Parsed(listing_id=listing_id, content_hash=digest)
-        key = f"{shelter_id} {digest}"
-        if key not in by_content:
-            by_content[key] = _read_new_cards(db, shelter_id, shelter, pages)._replace(content_hash=digest)
-        return by_content[key]
+        return _read_new_cards(db, shelter_id, shelter, pages)
     except ParseError as error:
         return _Parsed(error=str(error))
     except Exception as error:  # One odd page must not stop the other shelters.

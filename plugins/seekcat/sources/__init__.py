@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from xxhash import xxh3_128_hexdigest
 
 from seekcat.domain import names, traits, vocabulary
 from seekcat.domain.animals import Animal, Listing, Profile
@@ -31,7 +30,6 @@ from seekcat.sources.shelterbuddy import ShelterBuddy
 from seekcat.sources.shelterluv import Shelterluv
 from seekcat.sources.sheltermanager import ShelterManager
 from seekcat.sources.version import parser_version as parser_version
-from seekcat.sources.walk import fingerprint
 
 _ADOPTED = "Adopted"
 PLATFORMS: dict[Platform, Source] = {
@@ -80,13 +78,6 @@ def _source_recognising(page: Page) -> Source | None:
         if source.recognises(page):
             return source
     return None
-
-
-def content_hash(shelter: Shelter, pages: Sequence[Page]) -> str:
-    """Returns a hash that is equal for pages that must give the same listing, as when only a hidden token differs."""
-    source = source_for(shelter, pages[0])
-    fingerprints = " ".join(fingerprint(page, source) for page in pages)
-    return xxh3_128_hexdigest(f"{parser_version(shelter)} {fingerprints}".encode())
 
 
 def memo_for(shelter: Shelter, source: Source, urls: Iterable[str], known: Readings) -> Memo:

@@ -35,9 +35,8 @@ _PRESSABLE = etree.XPath(
     "//a | //button | //input[@type='button' or @type='submit'] | //*/@role[. = 'button']/.. | //*/@onclick/.."
 )
 _HREFS = etree.XPath("/descendant::a/@href | /descendant::link/@href", smart_strings=False)
-_HREF_IN_TEXT = lazy_re.compile(
-    r"""=(?:(?<=(?i:href)=)|(?<=\s=))(?=\s*+("[^"]{0,4000}|'[^']{0,4000}|[^\s>]{0,4000}))"""
-)
+# A quote may open in a script and never close, so what follows one is looked at but not passed over.
+_HREF_IN_TEXT = lazy_re.compile(r"""=(?:(?<=(?i:href)=)|(?<=\s=))\s*+(?:(?="([^"]*+)|'([^']*+))|([^\s>]*+))""")
 _BASE_TAG = lazy_re.compile(r"<(?i:base)\b")
 
 UrlsByLink = dict[etree._Element, str]
@@ -46,7 +45,7 @@ UrlsByLink = dict[etree._Element, str]
 def may_have_next_link(page: Page) -> bool:
     """Whether `next_link` could find one. That most pages have none shows without parsing them."""
     text = markup.text_of(page)
-    hrefs = (html.unescape(href.lstrip("\"'")) for href in set(_HREF_IN_TEXT.findall(text)))
+    hrefs = (html.unescape("".join(groups)) for groups in set(_HREF_IN_TEXT.findall(text)))
     return bool(_BASE_TAG.search(text)) or _leads_to_other_page(hrefs, page.url, page)
 
 

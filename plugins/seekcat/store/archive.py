@@ -31,12 +31,6 @@ _FIND = select(pages.c.id).where(pages.c.shelter_id == bindparam("shelter_id"), 
 _ADD = insert(pages).returning(pages.c.id)
 _CHANGE = update(pages).where(pages.c.id == bindparam("page"))
 _RESULTS = select(pages.c.id, pages.c.parser_version, pages.c.listing_id, pages.c.error).where(among(pages.c.id, "ids"))
-# `+ 0` keeps SQLite from reading all of a shelter's pages through the other index.
-_SAME_CONTENT = (
-    select(pages.c.listing_id)
-    .where(pages.c.content_hash == bindparam("content_hash"), pages.c.shelter_id + 0 == bindparam("shelter"))
-    .limit(1)
-)
 
 
 def pack(fetched: Sequence[Page]) -> PackedPages:
@@ -70,13 +64,8 @@ def results(db: Db, page_ids: Collection[int]) -> dict[int, ParseResult]:
     return {page_id: ParseResult(*result) for page_id, *result in direct.rows(db, _RESULTS, {"ids": page_ids})}
 
 
-def listing_with_content(db: Db, shelter_id: int, content_hash: str) -> int | None:
-    listing_id: int | None = direct.value(db, _SAME_CONTENT, {"shelter": shelter_id, "content_hash": content_hash})
-    return listing_id
-
-
-def keep_result(db: Db, page_id: int, result: ParseResult, content_hash: str | None) -> None:
-    direct.execute(db, _CHANGE, {"page": page_id, "content_hash": content_hash, **result._asdict()})
+def keep_result(db: Db, page_id: int, result: ParseResult) -> None:
+    direct.execute(db, _CHANGE, {"page": page_id, **result._asdict()})
 
 
 def prune(db: Db, before: float) -> int:

@@ -140,9 +140,7 @@ pages = _table(
     Column("parser_version", Text),  # With the next two: the cached result of parsing.
     Column("listing_id", Id),
     Column("error", Text),
-    Column("content_hash", Text),  # Pages that differ only outside their cards share one.
     UniqueConstraint("shelter_id", "digest"),
-    Index("seekcat_pages_by_content", "content_hash"),
     Index("seekcat_pages_by_age", "superseded_at"),
     sqlite_autoincrement=True,  # Checks still hold the ids of pruned pages.
 )

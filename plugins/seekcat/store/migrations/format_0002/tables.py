@@ -92,9 +92,7 @@ pages = _table(
     Column("parser_version", Text),
     Column("listing_id", Id),
     Column("error", Text),
-    Column("content_hash", Text),
     UniqueConstraint("shelter_id", "digest"),
-    Index("seekcat_pages_by_content", "content_hash"),
     Index("seekcat_pages_by_age", "superseded_at"),
     sqlite_autoincrement=True,
 )
