@@ -103,7 +103,7 @@ def test_a_question_reaches_the_operator_alone_whose_reply_comes_back(chat, tele
 
 def test_a_restart_loses_no_message_and_applies_none_twice(idle_chat, home, telegram):
     question = {"update_id": 50, "message": idle_chat.message("/human Hello?", chat=200)}
-    telegram.updates.append(question)
+    telegram.add_update(question)
     telegram.chat_faults["200"] = Refusal(502, "Bad Gateway")
     process = home.command("bot", "--only-if-on")
     eventually(lambda: telegram.refusals, pause=0.01)

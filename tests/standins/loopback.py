@@ -1,7 +1,9 @@
 import json
+import socket
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 
 
 class Request(BaseHTTPRequestHandler):
@@ -38,7 +40,8 @@ class Request(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    allow_reuse_address = daemon_threads = True
     request_queue_size = 256
 
 
@@ -47,8 +50,14 @@ class Standin:
         self.closing = threading.Event()
         self._server = _Server((host, port), Request)
         self._server.standin = self
-        self.url = f"http://{host}:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self.url = f"http://{host}:{self._server.server_address[1]}"
+        self._serving = threading.Thread(target=self._serve, daemon=True)
+        self._serving.start()
+
+    def _serve(self):
+        """Not `serve_forever`, which is either slow to stop or wakes all the time to see whether it should."""
+        while not self.closing.is_set():
+            self._server.handle_request()
 
     def use_tls(self, context):
         accept = self._server.get_request
@@ -65,5 +74,7 @@ class Standin:
 
     def __exit__(self, *_):
         self.closing.set()
-        self._server.shutdown()
+        with socket.socket() as wake_up:
+            wake_up.connect(self._server.server_address)
+        self._serving.join()
         self._server.server_close()

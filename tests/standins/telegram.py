@@ -93,6 +93,12 @@ class Telegram(Standin):
         self.on_send = lambda message: None
         self._ids = count(1)
         self._lock = threading.RLock()
+        self._updated = threading.Condition(self._lock)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        with self._updated:
+            self._updated.notify_all()
 
     def cats(self, chat=None):
         return [m.cat for m in self.messages if m.cat and chat in (None, m.chat)]
@@ -124,8 +130,9 @@ class Telegram(Standin):
             message.at = 0
 
     def add_update(self, update):
-        with self._lock:
+        with self._updated:
             self.updates.append(update)
+            self._updated.notify_all()
 
     def getMe(self, fields):
         return {"id": 123456, "is_bot": True, "username": "made_up_bot"}
@@ -152,10 +159,12 @@ class Telegram(Standin):
         if self.webhook:
             raise Refusal(409, "Conflict: can't use getUpdates method while webhook is active")
         offset = int(fields.get("offset", 0))
-        for _ in range(int(fields.get("timeout", 0)) * 200):
-            if any(update["update_id"] >= offset for update in self.updates) or self.closing.wait(0.005):
-                break
-        with self._lock:
+
+        def is_worth_answering():
+            return self.closing.is_set() or any(update["update_id"] >= offset for update in self.updates)
+
+        with self._updated:
+            self._updated.wait_for(is_worth_answering, int(fields.get("timeout", 0)))
             self.updates = (
                 self.updates[offset:] if offset < 0 else [u for u in self.updates if u["update_id"] >= offset]
             )
