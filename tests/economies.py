@@ -4,11 +4,12 @@ from contextlib import contextmanager
 from functools import cache, partial
 from unittest.mock import patch
 
-from botocore.loaders import JSONFileLoader
+from botocore import session
 from jinja2 import Environment
-from sqlalchemy import create_engine
+from sqlalchemy import MetaData, create_engine, create_mock_engine
 
 from seekcat.store import database
+from seekcat.store.tables import metadata
 
 
 class _Statements(dict):
@@ -26,12 +27,26 @@ def _for_any_engine(key):
     return dialect.name, *statement
 
 
+@cache
+def _schema(url):
+    statements = []
+    engine = create_mock_engine(url, lambda statement, *_: statements.append(str(statement.compile(engine))))
+    MetaData.create_all(metadata, engine, checkfirst=False)
+    return statements
+
+
+def _create_tables(db):
+    for statement in _schema(f"{db.engine.url.drivername}://"):
+        db.exec_driver_sql(statement)
+
+
 @contextmanager
 def preparing_once():
     create_sharing_engine = partial(create_engine, execution_options={"compiled_cache": _Statements()})
     with (
         patch.object(database, "create_engine", create_sharing_engine),
         patch.object(Environment, "compile", cache(Environment.compile)),
-        patch.object(JSONFileLoader, "load_file", staticmethod(cache(JSONFileLoader().load_file))),
+        patch.object(metadata, "create_all", _create_tables),
+        patch.object(session, "create_loader", cache(session.create_loader)),
     ):
         yield
