@@ -14,9 +14,9 @@ run: install  ## Start Airflow. ARGS go to `seekcat up`, as in: make run ARGS="-
 
 install: .venv/installed $(if $(KNOWLEDGE),.venv/installed-knowledge)
 
-# Three workers for two cores, because the tests in Airflow spend half their time waiting.
+# Four workers for two cores, because the tests in Airflow spend half their time waiting.
 test: .venv/installed-dev  ## ARGS go to pytest, as in: make test ARGS="-m 'not airflow'"
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadgroup $(ARGS)
 
 test-live: .venv/installed-dev  ## Your own accounts, for real: it sends messages and spends tokens. See docs/delivery.md
 	$(BIN)/pytest -s -v -ra --tb=short -o addopts= --confcutdir tests/live tests/live/accounts.py $(ARGS)

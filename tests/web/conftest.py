@@ -1,4 +1,7 @@
-"""The real application, without Airflow's login and database. tests/in_airflow has it with them."""
+"""The real application, without Airflow's login and database. tests/in_airflow has it with them.
+
+These tests are one xdist group, so that only one worker imports Airflow.
+"""
 
 from contextlib import closing
 

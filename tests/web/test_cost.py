@@ -1,7 +1,11 @@
 import threading
 
+import pytest
+
 from tests.services import eventually
 from tests.standins.model import Fault, obedient
+
+pytestmark = pytest.mark.xdist_group("web")
 
 CALLS = "SELECT input_tokens, output_tokens FROM seekcat_model_calls"
 

@@ -5,6 +5,8 @@ import pytest
 from tests.household import HOME, HOUR
 from tests.standins.telegram import Refusal
 
+pytestmark = pytest.mark.xdist_group("web")
+
 ANNA = {"name": "Anna", "telegram": "200"}
 NOT_FOUND = Refusal(400, "Bad Request: chat not found")
 

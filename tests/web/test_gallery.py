@@ -7,6 +7,8 @@ from seekcat.watch import survey
 from tests.household import DAY, HOME, HOUR
 from tests.standins.shelter import cat
 
+pytestmark = pytest.mark.xdist_group("web")
+
 FEED = """id,name,sex,age,birthday,location,description
 1,Abby,Female,Adult,2025-09-01,Room 4,Good with dogs.
 2,Bea,Female,Adult,2021-01-01,,No dogs.

@@ -5,6 +5,8 @@ from fastapi import HTTPException
 
 from seekcat.store import briefs
 
+pytestmark = pytest.mark.xdist_group("web")
+
 
 @pytest.mark.parametrize("refusal", [HTTPException(401, "Token Expired"), HTTPException(403, "Invalid JWT token")])
 def test_a_login_that_has_ended_leads_to_the_login_page_and_back(pages, refusal):

@@ -13,6 +13,8 @@ from tests.standins.own_site import new_layout, old_layout
 from tests.standins.shelter import KEY, cat, cat_id
 from tests.web.forms import form_with, press, words
 
+pytestmark = pytest.mark.xdist_group("web")
+
 COOKIE = "session=madeupcookie"
 
 

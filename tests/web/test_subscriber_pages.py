@@ -9,6 +9,8 @@ from tests.household import DAY, HOME
 from tests.standins.shelter import cat
 from tests.web.forms import press, words
 
+pytestmark = pytest.mark.xdist_group("web")
+
 ANN = {"name": "Ann <b>", "email": "ann@example.org", "wishes": "calm,\nplease", "quiet_hours": "22:00-07:00"}
 WANTS = [{"sex": "female", "max_age": "under 2 years", "breed": ['"Black and white"']}, {"bonded": True}]
 
