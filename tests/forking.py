@@ -11,7 +11,12 @@ from seekcat.cli import main
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    ["seekcat.cli", "seekcat.pipeline", "seekcat.discovery", "seekcat.agent.bedrock", "seekcat.agent.writer"]
+    [
+        __name__,
+        *(f"seekcat.{module}" for module in ("pipeline", "discovery", "agent.bedrock", "agent.writer")),
+        *(f"seekcat.cli.{module}" for module in ("doctor", "init", "trying", "waiting_list")),
+        *("sqlalchemy.dialects.sqlite", "sqlalchemy.dialects.postgresql", "psycopg"),
+    ]
 )
 
 
