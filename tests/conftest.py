@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from seekcat.bot.knowledge.embeddings import LOCAL_MODEL, MODELS
-from tests import economies
+from tests import children, economies
 from tests.household import Household
 from tests.services import lacking, postgres_server
 from tests.standins.mail import MailServer
@@ -28,15 +28,24 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 
+def pytest_collection():
+    gc.set_threshold(50_000)
+
+
 def pytest_collection_finish():
     """Or the collector goes through every test and every imported module, again and again."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")
 def prepare_once():
     with economies.preparing_once():
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def guard_children():
+    with children.guarding_all():
         yield
 
 

@@ -14,8 +14,8 @@ from seekcat.domain.clock import Period, SetClock
 from seekcat.settings.project import Project
 from seekcat.store import Store
 from seekcat.watch import Run, Watch
+from tests.children import child_environment
 from tests.forking import Forked
-from tests.services import child_environment
 from tests.standins.telegram import TOKEN
 
 START = 1_800_000_000.0

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -17,18 +16,7 @@ from tests.standins.mail import free_port
 
 REPOSITORY = Path(__file__).parents[1]
 SHARED = Path(os.environ.get("SEEKCAT_TEST_SHARED") or REPOSITORY.parent / "shared")
-
-_DEAD_END = socket.socket()
-_DEAD_END.bind(("127.0.0.1", 0))  # It never listens.
-
-
-def child_environment(*variables):
-    """pytest-socket guards only this process. In a child, a request to a real service ends at a proxy that refuses."""
-    proxy = f"http://127.0.0.1:{_DEAD_END.getsockname()[1]}"
-    environment = os.environ | {"https_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
-    for more in variables:
-        environment |= more
-    return environment
+_THROWAWAY = "-c fsync=off -c synchronous_commit=off -c full_page_writes=off -c autovacuum=off"
 
 
 def lacking(what):
@@ -83,7 +71,7 @@ def postgres_server():
             return f"postgresql://cats:made-up-db-password@127.0.0.1:{port}/{name}"
 
         run("initdb", "--username=cats", "--auth=trust", "--encoding=UTF8", "--no-sync")
-        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k '' -c fsync=off -c autovacuum=off")
+        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k '' {_THROWAWAY}")
         try:
             yield new_database
         finally:

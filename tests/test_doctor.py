@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from seekcat.cli.doctor import examine
+from tests.children import child_environment
 from tests.household import HOME
-from tests.services import child_environment
 from tests.standins.mail import NOT_VERIFIED
 from tests.standins.shelter import cat_id
 from tests.standins.telegram import Chat, Refusal

@@ -13,7 +13,8 @@ from urllib.parse import quote
 import psutil
 import requests
 
-from tests.services import REPOSITORY, child_environment, eventually
+from tests.children import child_environment
+from tests.services import REPOSITORY, eventually
 from tests.standins.mail import free_port
 
 BIN = Path(sys.executable).parent

@@ -10,8 +10,9 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
+from tests.children import child_environment
 from tests.in_airflow.rig import BIN, YEARLY, Airflow, drop_in, kill
-from tests.services import REPOSITORY, child_environment, eventually, program
+from tests.services import REPOSITORY, eventually, program
 from tests.standins.mail import free_port
 from tests.standins.shelter import Site, cat_id
 
@@ -68,6 +69,7 @@ class Cluster(ExitStack):
         environment |= {"AIRFLOW_HOME": str(self.home.folder / name), "PATH": f"{BIN}:{os.environ['PATH']}"}
         environment |= {"AIRFLOW__API__HOST": "127.0.0.1", "AIRFLOW__API__PORT": str(self.port), "HOSTNAME": name}
         environment |= {"AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "25", "AIRFLOW__CORE__PARALLELISM": "2"}
+        environment |= {"AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "600"}  # The files do not change.
         return {"env": child_environment(environment), "cwd": self.home.folder / name}
 
     def start(self, service, *more, name=None):

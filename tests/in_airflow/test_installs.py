@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
+from tests.children import child_environment
 from tests.household import HOME
 from tests.in_airflow.rig import BIN, YEARLY, drop_in, lend_bytecode, new_environment, uv
-from tests.services import REPOSITORY, child_environment
+from tests.services import REPOSITORY
 from tests.standins.mail import PASSWORD
 from tests.standins.model import AWS_SECRET
 from tests.standins.shelter import cat_id

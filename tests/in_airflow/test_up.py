@@ -13,10 +13,11 @@ import pytest
 import yaml
 
 from seekcat.launcher.airflow_sqlite import forget_future
+from tests.children import child_environment
 from tests.household import DAY, HOME, Household
 from tests.in_airflow.rig import YEARLY, new_environment, seekcat_up, uv
 from tests.in_airflow.snapshot import Snapshot
-from tests.services import REPOSITORY, child_environment, eventually
+from tests.services import REPOSITORY, eventually
 from tests.standins.mail import PASSWORD, MailServer
 from tests.standins.model import AWS_SECRET, HAIKU, Model
 from tests.standins.shelter import KEY, Site, cat_id
