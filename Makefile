@@ -12,7 +12,9 @@ KNOWLEDGE := $(shell find include/knowledge -type f ! -name '.*' 2>/dev/null | h
 run: install  ## Start Airflow. ARGS go to `seekcat up`, as in: make run ARGS="--port 8081"
 	@exec $(BIN)/seekcat up $(ARGS)
 
+# Where PYTHONDONTWRITEBYTECODE is set, each run would compile Seekcat again.
 install: .venv/installed $(if $(KNOWLEDGE),.venv/installed-knowledge)
+	@$(BIN)/python -m compileall -q plugins
 
 # Four workers for two cores, because the tests in Airflow spend half their time waiting.
 test: .venv/installed-dev  ## ARGS go to pytest, as in: make test ARGS="-m 'not airflow'"
