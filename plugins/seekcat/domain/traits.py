@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -39,6 +40,12 @@ class Traits(NamedTuple):
 
 def traits_of(animal: Animal, now: float | None) -> Traits:
     """Describe an animal. Without the time, its age is left out."""
+    traits = _lasting_traits(animal)
+    return traits if now is None else traits._replace(age=ages.age_range(animal, now))
+
+
+@lru_cache(maxsize=2_048)  # A backfill meets the same cats at each check.
+def _lasting_traits(animal: Animal) -> Traits:
     name = _bare_name(animal.name)
     animal_id = unquote(animal.id)
     has_placeholder_id = vocabulary.is_placeholder_photo(animal.id)
@@ -54,7 +61,7 @@ def traits_of(animal: Animal, now: float | None) -> Traits:
         breed=_letters(animal.breed),
         color=_letters(animal.color),
         birthday=animal.birthday or "",
-        age=None if now is None else ages.age_range(animal, now),
+        age=None,
         has_real_name=_is_real_name(animal, name),
         id_follows_name=bool(name) and name in _letters(animal_id),
         id_follows_photo=is_in_photo or has_placeholder_id,
