@@ -24,3 +24,10 @@ def test_each_lazy_pattern_compiles():
     patterns = [one for one in gc.get_objects() if type(one) is type(lazy_re.compile(""))]
     gc.freeze()
     assert len([re.compile(one.pattern) for one in patterns]) > 100
+
+
+def test_each_possessive_group_ends_with_a_branch_that_fails():
+    """Without it, Python before 3.11.5 keeps what a failed round has matched. Debian 12 has 3.11.2."""
+    unguarded = re.compile(r"(?<!\|\(\?!\))\)[*+?]\+")
+    assert unguarded.search("(?:ab)*+")
+    assert [path.name for path in REPOSITORY.glob("plugins/**/*.py") if unguarded.search(path.read_text())] == []

@@ -27,8 +27,8 @@ YES_OR_NO = {
 }
 _DASHES = lazy_re.compile(r"[\u2010-\u2015\u2212]")
 _CSS_NAME = r"[a-zA-Z_][\w-]*+"
-_CSS_STEP = rf"(?:{_CSS_NAME}|[.#]{_CSS_NAME}|\*)(?:[.#]{_CSS_NAME})*+"
-_PLAIN_CSS = lazy_re.compile(rf"{_CSS_STEP}(?:(?: ?[>+~,] ?| ){_CSS_STEP})*+")
+_CSS_STEP = rf"(?:{_CSS_NAME}|[.#]{_CSS_NAME}|\*)(?:[.#]{_CSS_NAME}|(?!))*+"
+_PLAIN_CSS = lazy_re.compile(rf"{_CSS_STEP}(?:(?: ?[>+~,] ?| ){_CSS_STEP}|(?!))*+")
 """Tags, classes and ids, which is all that most selectors have."""
 
 

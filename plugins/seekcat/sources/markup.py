@@ -24,7 +24,7 @@ _XML_DECLARATION = lazy_re.compile(r"\A\s*<\?xml[^>]*>")  # BeautifulSoup would 
 _TAG = lazy_re.compile(r"(?i)</?[a-z][^<>]{0,2000}>")
 _NOT_XML = lazy_re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PLAIN_LINK = lazy_re.compile(r"https?://[\w.-]+(:\d+)?/[!-~]*")
-_PLAIN_PATH = lazy_re.compile(r"(?a)/?(?:[\w%~+-][\w%~+.,-]*+(?:/|(?=\?|$)))++(?:\?[!-\"$-~]++)?")
+_PLAIN_PATH = lazy_re.compile(r"(?a)/?(?:[\w%~+-][\w%~+.,-]*+(?:/|(?=\?|$))|(?!))++(?:\?[!-\"$-~]++)?")
 """One that joining leaves as it is: it has no scheme, host, dots for a folder, or empty part."""
 
 

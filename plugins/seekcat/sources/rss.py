@@ -28,7 +28,7 @@ _TRACKING = lazy_re.compile(r"[?&]utm_\w+=[^&#]*|(?i:[?&;](jsessionid|phpsessid|
 
 # A tag in CDATA or in a comment is passed over with it.
 _MARK = lazy_re.compile(
-    r"<(?:!\[CDATA\[(?:[^]]++|](?!]>))*+|!--(?:[^-]++|-(?!->))*+|(?P<tag>/?(?i:(?:rss:|atom:)?(?:item|entry)))(?:\s[^<>]*+)?>)"
+    r"<(?:!\[CDATA\[(?:[^]]++|](?!]>)|(?!))*+|!--(?:[^-]++|-(?!->)|(?!))*+|(?P<tag>/?(?i:(?:rss:|atom:)?(?:item|entry)))(?:\s[^<>]*+)?>)"
 )
 _OPENING = lazy_re.compile(r"(?s).*?<(?:rss(?:\s[^<>]*)?>(?P<channel>.*?<channel\b[^<>]*>)?|(?:feed|rdf:RDF)\b[^<>]*>)")
 _PUBLISHED = lazy_re.compile(r"<(pubDate|published)>\s*+(?:<!\[CDATA\[)?([^<\]]*[^<\]\s])")

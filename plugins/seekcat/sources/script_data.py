@@ -22,7 +22,7 @@ _MAX_DEPTH = 30
 _ASSIGNMENT = lazy_re.compile(
     r"""(?<![\w$])([\w$]{1,80})(?:["']\])?\s*=\s*(JSON\.parse\(\s*(?=["'])|(?=\{\s*"|\[\s*\{\s*"|\[\s*\]))"""
 )
-_IN_SINGLE_QUOTES = lazy_re.compile(r"'((?:[^'\\]|\\.)*+)'")
+_IN_SINGLE_QUOTES = lazy_re.compile(r"'((?:[^'\\]|\\.|(?!))*+)'")
 _NEXT_CHUNK = lazy_re.compile(r"""__next_f\.push\(\[1,\s*(?=")""")
 _NEXT_ROW = lazy_re.compile(rb"(?P<id>[0-9a-f]*):(?:T(?P<length>[0-9a-f]{1,7}),|(?P<line>[^\n]*)\n?)")
 # "$1a" stands for another row, "$D" starts a date, and "$$75" is $75.

@@ -15,8 +15,8 @@ _MAX_DEPTH = 12
 _USUAL_CARD_BYTES = 4_000
 # Where sites put what changes at each request: tokens, nonces, and the time that the page took.
 _UNSEEN = lazy_re.compile(
-    rb"<(?:!--(?:[^-]++|-(?!->))*+"
-    rb"|(script|style)\b(?:[^<]++|<(?!/\1))*+"
+    rb"<(?:!--(?:[^-]++|-(?!->)|(?!))*+"
+    rb"|(script|style)\b(?:[^<]++|<(?!/\1)|(?!))*+"
     rb"|input\b(?![^<>]*(?:button|submit|onclick))[^<>]*+"
     rb"|meta\b(?![^<>]*(?i:charset))[^<>]*+)"
 )
@@ -81,7 +81,7 @@ def _sign_pattern(signs: tuple[str, ...]) -> re.Pattern[bytes]:
 @cache
 def _whole_element() -> re.Pattern[bytes]:
     """Matches an element up to its end tag, by counting the start and end tags of its own name."""
-    content = rb"[^<]*+(?:<(?!/?\1[\s>])[^<]*+)*+"
+    content = rb"[^<]*+(?:<(?!/?\1[\s>])[^<]*+|(?!))*+"
     for _ in range(_MAX_DEPTH):
-        content = rb"[^<]*+(?:<(?:(?!/?\1[\s>])|\1%b</\1>)[^<]*+)*+" % content
-    return re.compile(rb"""<([a-z][\w-]*+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>(?P<content>%b)</\1>""" % content)
+        content = rb"[^<]*+(?:<(?:(?!/?\1[\s>])|\1%b</\1>)[^<]*+|(?!))*+" % content
+    return re.compile(rb"""<([a-z][\w-]*+)(?:[^>"']++|"[^"]*+"|'[^']*+'|(?!))*+>(?P<content>%b)</\1>""" % content)

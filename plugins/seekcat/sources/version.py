@@ -9,7 +9,7 @@ from seekcat.settings import Shelter
 
 _PACKAGE = Path(__file__).parent.parent
 # Good for code as ruff formats it, which a test holds it to. Python's own tokenizer would add 0.3 s to each run.
-_REMARK = lazy_re.compile(rb'\n *(?:#.*|"""(?:[^"]++|"(?!""))*+"""|(?=\n))| {2}# .*')
+_REMARK = lazy_re.compile(rb'\n *(?:#.*|"""(?:[^"]++|"(?!"")|(?!))*+"""|(?=\n))| {2}# .*')
 
 
 def parser_version(shelter: Shelter) -> str:

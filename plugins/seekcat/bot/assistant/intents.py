@@ -9,7 +9,7 @@ from seekcat.domain.prose import any_word
 def _only(*phrases: str) -> re.Pattern[str]:
     """Compile a test for a message that has one of the first phrases, and else only words that add nothing."""
     padding = "|".join([*phrases, _ASSENT, "so|very|much|a lot|again|bot|there|all|everyone|and|for (?:that|the \\w+)"])
-    return re.compile(rf"(?i)(?=.*(?<![a-z])(?:{phrases[0]})(?![a-z]))(?:(?:{padding})(?![a-z])|\W)++")
+    return re.compile(rf"(?i)(?=.*(?<![a-z])(?:{phrases[0]})(?![a-z]))(?:(?:{padding})(?![a-z])|\W|(?!))++")
 
 
 _ASSENT = (
