@@ -141,3 +141,11 @@ def test_a_savepoint_in_airflows_own_database_is_not_seen_before_the_commit(tmp_
             db.cursor().execute(statement)
         db.rollback()
         assert db.execute("SELECT * FROM runs").fetchall() == []
+
+
+def test_a_partial_index_is_partial_on_both_databases(any_home):
+    any_home.start_with()
+    with any_home.store() as store:
+        query = "SELECT name, sql FROM sqlite_schema" if store.file else "SELECT indexname, indexdef FROM pg_indexes"
+    definitions = dict(any_home.query(query))
+    assert "WHERE" in definitions["seekcat_checks_todo"]
