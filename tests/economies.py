@@ -40,11 +40,17 @@ def _create_tables(db):
         db.exec_driver_sql(statement)
 
 
+def _unsynced(url, durable, make_engine=database._sqlite_engine):
+    """Waiting for the disk only guards against a power cut. A killed process loses nothing without it."""
+    return make_engine(url, durable=False)
+
+
 @contextmanager
 def preparing_once():
     create_sharing_engine = partial(create_engine, execution_options={"compiled_cache": _Statements()})
     with (
         patch.object(database, "create_engine", create_sharing_engine),
+        patch.object(database, "_sqlite_engine", _unsynced),
         patch.object(Environment, "compile", cache(Environment.compile)),
         patch.object(metadata, "create_all", _create_tables),
         patch.object(session, "create_loader", cache(session.create_loader)),
